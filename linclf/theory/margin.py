@@ -1,0 +1,173 @@
+"""The maximum-margin line, with the bias as the weight of a constant-1 feature.
+
+With rows z = y·(x, 1) and weights v = (w, b), it is the shortest v with z·v ≥ 1 for every row,
+and its margin is γ = 1/‖v‖. A support vector machine differs: it leaves b out of the norm.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.linalg import qr_delete, solve_triangular
+
+from linclf.theory.problem import (
+    EPSILON,
+    Deadline,
+    Floats,
+    Undecided,
+    blocks,
+    check_problem,
+    lowest,
+    signed_rows,
+)
+from linclf.theory.separability import decide
+
+SLACK = 1e-11  # a margin this close to 1 needs no further step
+MAX_SHORTFALL = 1e-6  # how far γ may be below its proved upper bound, rounding apart
+BATCH = 500  # rows taken from each pass over the data
+LOST_IN_ROUNDING = "the classes are separable, but their margin is lost in rounding error"
+
+
+@dataclass(frozen=True, eq=False)
+class Margin:
+    """The maximum-margin line, scaled so that the smallest y·(w·x + b) is 1."""
+
+    coef: Floats
+    intercept: float
+    gamma: float  # the smallest y·(w·x + b) / ‖(w, b)‖, rounded down
+    radius: float  # the largest ‖(x, 1)‖, rounded up
+
+    @property
+    def mistake_bound(self) -> float:
+        """Novikoff's (R/γ)²: the most updates that a perceptron starting from 0 can make."""
+        ratio = self.radius / self.gamma
+        return ratio * ratio
+
+
+@np.errstate(over="ignore", invalid="ignore")  # a result that overflows fails the final check
+def max_margin(X: ArrayLike, y: ArrayLike, *, time_limit: float = 5.0) -> Margin | None:
+    """Return the maximum-margin line, or None if no line separates the classes.
+
+    Raises `Undecided` if neither is proved within `time_limit` seconds.
+
+    >>> margin = max_margin([[1.0], [3.0]], ["no", "yes"])
+    >>> margin.coef.round(6), round(margin.intercept, 6), round(margin.mistake_bound, 6)
+    (array([1.]), -2.0, 50.0)
+    """
+    deadline = Deadline(time_limit)
+    X, y = check_problem(X, y)
+    if not decide(X, y, deadline):
+        return None
+
+    support = _Support(X.shape[1] + 1)
+    while True:
+        margins, rounding = _margins(X, y, support.weights, deadline)
+        if (margins + rounding).min() >= 1 - SLACK:
+            break
+        worst = lowest(margins + rounding, BATCH)
+        support.satisfy(signed_rows(X[worst], y[worst]), deadline)
+
+    attained = (margins - 2 * rounding).min()
+    gamma = attained / np.linalg.norm(support.weights)
+    shortfall = MAX_SHORTFALL + 8 * (margins.min() - attained)
+    if not (shortfall < 0.1 and gamma >= (1 - shortfall) * support.gamma_limit()):
+        raise Undecided(LOST_IN_ROUNDING)
+    weights = support.weights / margins.min()
+    radius = np.sqrt(np.einsum("ij,ij->i", X, X).max() + 1) * (1 + len(weights) * EPSILON)
+    return Margin(weights[:-1], float(weights[-1]), float(gamma), float(radius))
+
+
+def _margins(X: Floats, y: Floats, weights: Floats, deadline: Deadline) -> tuple[Floats, Floats]:
+    """Return each row's margin, and a bound on the rounding error in computing it."""
+    coef, bias = weights[:-1], weights[-1]
+    margins, sizes = np.empty(len(X)), np.empty(len(X))
+    for block in blocks(*X.shape):
+        deadline.check()
+        margins[block] = y[block] * (X[block] @ coef + bias)
+        sizes[block] = np.abs(X[block]) @ np.abs(coef) + abs(bias)
+    return margins, len(weights) * EPSILON * sizes
+
+
+class _Support:
+    """The rows held at margin 1, in Goldfarb and Idnani's dual active-set method (1983).
+
+    The weights are always the shortest that satisfy these rows: v = Σλz with every λ ≥ 0.
+    The rows are also kept as the factors rowsᵀ = QR, which unlike the matrix of their dot
+    products do not square the condition number, so tiny margins stay within reach.
+    """
+
+    def __init__(self, n_weights: int) -> None:
+        self.weights: Floats = np.zeros(n_weights)
+        self.rows: Floats = np.empty((0, n_weights))
+        self.multipliers: Floats = np.empty(0)
+        self.q: Floats = np.empty((n_weights, 0))
+        self.r: Floats = np.empty((0, 0))
+        self.visited: set[int] = set()
+
+    def satisfy(self, rows: Floats, deadline: Deadline) -> None:
+        """Take in the worst of `rows` until each has a margin of at least 1."""
+        errors = rows.shape[1] * EPSILON / 2 * np.abs(rows)
+        while True:
+            deadline.check()
+            margins = rows @ self.weights + errors @ np.abs(self.weights)
+            if margins.min() >= 1 - SLACK / 2:
+                return
+            self._add(rows[margins.argmin()], deadline)
+            # Each step lengthens v, so only rounding can bring the same support back.
+            fingerprint = hash(self.rows.tobytes())
+            if fingerprint in self.visited:
+                raise Undecided(LOST_IN_ROUNDING)
+            self.visited.add(fingerprint)
+
+    def gamma_limit(self) -> float:
+        """Return ‖Σλz‖ / Σλ, less rounding. For any λ ≥ 0, no line has a larger margin."""
+        mix = self.multipliers / self.multipliers.sum()
+        rounding = 4 * len(self.weights) * EPSILON * (mix @ np.abs(self.rows))
+        return float(np.linalg.norm(np.maximum(np.abs(mix @ self.rows) - rounding, 0)))
+
+    def _add(self, row: Floats, deadline: Deadline) -> None:
+        """Raise the margin of `row` to 1, dropping each row whose λ falls to 0 on the way."""
+        multiplier = 0.0
+        while True:
+            deadline.check()
+            # Moving v along `across` leaves the support's margins alone, and costs its λ `rates`.
+            along, across = self._split(row)
+            rates = solve_triangular(self.r, along, check_finite=False)
+            length = np.linalg.norm(across)
+            to_margin = (1 - row @ self.weights) / length**2 if length > 0 else np.inf
+            to_zero = np.full(len(rates), np.inf)
+            np.divide(self.multipliers, rates, out=to_zero, where=rates > 0)
+            step = min(to_margin, to_zero.min(initial=np.inf))
+            if not np.isfinite(step):
+                raise Undecided(LOST_IN_ROUNDING)
+
+            self.weights = self.weights + step * across
+            self.multipliers = np.maximum(self.multipliers - step * rates, 0)
+            multiplier += step
+            if step == to_margin:
+                break
+            self._drop(int(to_zero.argmin()))
+
+        self.rows = np.vstack([self.rows, row])
+        self.multipliers = np.append(self.multipliers, max(multiplier, 0))
+        self.q = np.column_stack([self.q, across / length])
+        self.r = np.block([[self.r, along[:, None]], [np.zeros(len(along)), length]])
+        # Iterative refinement: put the support's margins back to 1 before errors build up.
+        errors = 1 - self.rows @ self.weights
+        self.weights += self.q @ solve_triangular(self.r, errors, trans="T", check_finite=False)
+
+    def _drop(self, index: int) -> None:
+        self.rows = np.delete(self.rows, index, axis=0)
+        self.multipliers = np.delete(self.multipliers, index)
+        q, r = qr_delete(self.q, self.r, index, which="col", check_finite=False)
+        self.q, self.r = q[:, : len(self.rows)], r[: len(self.rows)]
+
+    def _split(self, row: Floats) -> tuple[Floats, Floats]:
+        """Return the row's coordinates in Q, and the part of it that is perpendicular to Q."""
+        if len(self.rows) == len(row):
+            return row @ self.q, np.zeros(len(row))
+        along, across = np.zeros(len(self.rows)), row
+        for _ in range(3):  # each repeat removes the rounding error of the one before
+            part = across @ self.q
+            along, across = along + part, across - self.q @ part
+        return along, across
