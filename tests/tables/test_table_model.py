@@ -1,0 +1,131 @@
+import csv
+import io
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from linclf.datasets.limits import DataError
+from linclf.datasets.model import TableModel, load_model, to_csv
+from linclf.datasets.preparing import prepare
+from linclf.datasets.reading import read_table
+
+# Users keep files like this one. Every release must open it and give these scores: never edit it.
+VERSION_1 = """{
+  "format": "linclf-model", "version": 1, "learner": "pa1", "parameters": {"C": 0.1},
+  "label": "kind", "classes": {"negative": "pear", "positive": "plum"},
+  "columns": ["size", "kind", "colour"], "intercept": -4.0,
+  "features": [
+    {"column": "size", "type": "number", "fill": 3.0, "weight": 2.0},
+    {"column": "colour", "type": "category",
+     "categories": ["blue", "red", null], "weights": [1.0, -1.0, 0.5]}
+  ]
+}"""
+NEW_ROWS = "colour,size\nblue,2\nred,2\ngreen,2\nNA,1\nred,?\nblue,inf\n"
+SCORES = [1.0, -1.0, 0.0, -1.5, 1.0, 3.0]
+
+
+def read(text):
+    return read_table(io.BytesIO(text.encode()))
+
+
+def load(text):
+    return load_model(io.BytesIO(text.encode()))
+
+
+def cells(data):
+    return list(csv.reader(io.StringIO(data.decode("utf-8-sig"), newline="")))
+
+
+def test_version_1_keeps_its_meaning():
+    model, table = load(VERSION_1), read(NEW_ROWS)
+    assert model.decision_function(table).tolist() == SCORES
+    assert model.predict(table).tolist() == ["plum", "pear", "pear", "pear", "plum", "plum"]
+    assert json.loads(model.to_json()) == json.loads(VERSION_1)
+
+
+@pytest.mark.parametrize("scaling", ["raw", "centred", "standardised"])
+def test_weights_in_original_units_give_the_learnt_scores(scaling, tmp_path):
+    random = np.random.RandomState(0)
+    table = pd.DataFrame(
+        {
+            "size": np.where(random.rand(60) < 0.2, np.nan, random.normal(900, 40, 60)),
+            "colour": random.choice(np.array(["red", "blue", None]), 60),
+            "kind": [2, 4] * 30,
+        }
+    )
+    data = prepare(table, "kind", ["size", "colour"], "4", scaling=scaling)
+    coef = random.normal(size=(1, 4))
+    model = TableModel.from_weights(data, coef, np.array([0.3]), "pa1", {"C": np.float64(np.inf)})
+    learnt = np.vstack([data.X, data.X_test]) @ coef[0] + 0.3
+    np.testing.assert_allclose(np.sort(model.decision_function(table)), np.sort(learnt))
+    assert (model.predict(table) == "4").sum() == (learnt > 0).sum()
+
+    path = tmp_path / "model.json"
+    path.write_text(model.to_json())
+    assert load_model(path) == model
+    with pytest.raises(DataError, match="not finite"):
+        TableModel.from_weights(data, coef * np.inf, 0, "adaline-gd", {})
+
+
+@pytest.mark.parametrize("text", ["2,pear,blue\n1,plum,blue\n", "2,blue\n1,blue\n"])
+def test_a_file_without_a_header_is_matched_by_position(text):
+    assert load(VERSION_1).decision_function(read(text)).tolist() == [1, -1]
+
+
+def test_a_libsvm_file_may_stop_short_of_the_last_feature():
+    table = read("+1 1:1 2:5\n-1 1:2\n")
+    data = prepare(table, "label", ["feature 1", "feature 2"], "+1", held_out=0, scaling="raw")
+    model = TableModel.from_weights(data, [1, 10], -2, "pa", {})
+    assert model.predict(read("0 1:3\n0 1:1\n")).tolist() == ["+1", "-1"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("size,shade\n1,red\n2,red\n", '"colour"'),
+        ("1,2,3,4\n5,6,7,8\n", "no header and 4 columns"),
+        ("size,colour\nbig,red\nsmall,red\n", '"size" should hold numbers'),
+    ],
+)
+def test_tables_that_do_not_fit(text, cause):
+    with pytest.raises(DataError, match=cause):
+        load(VERSION_1).predict(read(text))
+
+
+def test_scoring_keeps_every_row_and_column():
+    table = read(NEW_ROWS).assign(score=7)
+    scored = load(VERSION_1).score_table(table)
+    assert list(scored.columns) == ["colour", "size", "score", "prediction", "model score"]
+    pd.testing.assert_frame_equal(scored.iloc[:, :3], table)
+    assert scored["model score"].tolist() == SCORES
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('"version": 1', '"version": 2', "newer linclf"),
+        ('"version": 1', '"version": "1"', '"version"'),
+        ("linclf-model", "other", "not a linclf model"),
+        ("{", "", "not valid JSON"),
+        ("-4.0", "NaN", '"intercept"'),
+        ('"weight": 2.0', '"weight": "2"', '"weight"'),
+        ('"blue", ', "", '"categories"'),
+        ('"number"', '"date"', '"type"'),
+        ('"negative"', '"other"', '"negative"'),
+    ],
+)
+def test_bad_documents(old, new, cause):
+    with pytest.raises(DataError, match=cause):
+        load(VERSION_1.replace(old, new))
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+x", "-x", "@x", "-1+1", " =1", "\t=1", "\r=1"])
+def test_formulas_are_defused(text):
+    assert cells(to_csv(pd.DataFrame({text: [text]}))) == [["'" + text], ["'" + text]]
+
+
+def test_numbers_and_ordinary_text_are_written_as_they_were():
+    text = 'x,n,sign,note\n-1.5,2,+1,"é, <b>x</b>"\n0.25,,-1,-1\n2.5,4,+1,a=b\n'
+    assert cells(to_csv(read(text))) == cells(text.encode())
