@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from linclf.datasets.builtin import SCALINGS
 from linclf.datasets.cells import as_numbers, as_text, natural_order, stray_note
 from linclf.datasets.encoding import CategoryFeature, Encoder, Feature, NumberFeature
 from linclf.datasets.limits import DataError, limits
 from linclf.datasets.phrases import counted, listed, quoted
 from linclf.datasets.roles import column_of, label_codes
 
-SCALINGS = ("raw", "centred", "standardised")
 BLOCK = 8  # columns written to X at a time, which fills whole cache lines of its rows
 
 

@@ -1,0 +1,1 @@
+"""The compiled core: one loop that runs every rule, on dense and sparse rows alike."""

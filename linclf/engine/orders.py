@@ -1,0 +1,62 @@
+"""The order in which rows are visited.
+
+Random numbers are SplitMix64 of (seed, step). Share links depend on this stream, so it is ours
+and never changes.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numba import uint64
+
+from linclf.engine.compiling import helper, kernel
+
+ORDERS = ("cyclic", "shuffle", "random")
+_CYCLIC, _SHUFFLE, _RANDOM = range(3)
+_BLOCK = 1 << 16
+
+
+@helper
+def _mix(z: Any) -> Any:
+    z = (z ^ (z >> uint64(30))) * uint64(0xBF58476D1CE4E5B9)
+    z = (z ^ (z >> uint64(27))) * uint64(0x94D049BB133111EB)
+    return z ^ (z >> uint64(31))
+
+
+@kernel
+def _fill(rows: Any, order: int, n: int, seed: int, first_step: int) -> None:
+    gamma = uint64(0x9E3779B97F4A7C15)
+    state = _mix(uint64(seed) + gamma) + uint64(first_step) * gamma
+    place = uint64(first_step % n)  # how far into its epoch this visit is
+    for t in range(uint64(len(rows))):
+        if order == _CYCLIC:
+            rows[t] = place
+        else:
+            state += gamma
+            bits = _mix(state) >> uint64(32)
+            if order == _RANDOM:
+                rows[t] = bits * uint64(n) >> uint64(32)
+            else:  # Fisher and Yates, inside out
+                other = t - (bits * (place + uint64(1)) >> uint64(32))
+                rows[t] = rows[other]
+                rows[other] = place
+        place = uint64(0) if place == uint64(n - 1) else place + uint64(1)
+
+
+def visits(order: str, n: int, seed: int, steps: int) -> np.ndarray:
+    """The rows of the first `steps` visits. A longer run starts with the same ones."""
+    rows = np.empty(-(-steps // n) * n if order == "shuffle" else steps, np.uint32)
+    _fill(rows, ORDERS.index(order), n, seed, 0)
+    return rows[:steps]
+
+
+def blocks(order: str, n: int, seed: int, epochs: int) -> Iterator[np.ndarray]:
+    """The same visits in blocks, which all reuse one buffer."""
+    size = max(1, _BLOCK // 8 // n) * n if order == "shuffle" or n < _BLOCK else _BLOCK
+    buffer = np.empty(min(size, epochs * n), np.uint32)
+    for first in range(0, epochs * n, size):
+        rows = buffer[: epochs * n - first]
+        if first == 0 or order != "cyclic" or size % n:
+            _fill(rows, ORDERS.index(order), n, seed, first)
+        yield rows

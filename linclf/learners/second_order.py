@@ -1,0 +1,204 @@
+"""Learners that keep a covariance Σ: w += α·y·Σx, then Σ −= β·(Σx)(Σx)ᵀ.
+
+Each has a rule for α and one for β. `v` is the row's variance xᵀΣx.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import KW_ONLY
+from typing import Any, ClassVar
+
+import numpy as np
+from scipy.special import ndtri
+
+from linclf.engine import covariance
+from linclf.engine.compiling import helper
+from linclf.engine.run import Data, Rule
+from linclf.learners import inputs
+from linclf.learners.base import OnlineLearner, learner
+from linclf.learners.inputs import Parameter
+from linclf.learners.passive_aggressive import AGGRESSIVENESS
+
+FULL_WIDTH = 256  # "auto" keeps only the diagonal of Σ above this many features
+FULL_LIMIT = 10_000  # a full Σ for more features than this would take over 800 MB
+CONFIDENCE = Parameter("confidence", "The chance of being right that each row asks for", 0.5, 1.0)
+
+
+@learner
+class SecondOrder(OnlineLearner):
+    _: KW_ONLY
+    covariance: str = "auto"
+
+    shrink: ClassVar[Callable[..., float]]  # (margin, v, α, *parameters) -> β
+    shrink_formula: ClassVar[str]
+
+    def _values(self) -> tuple[float, ...]:
+        """The rules' parameters, which have φ = Φ⁻¹(confidence) in place of the confidence."""
+        values = {name: getattr(self, name) for name in self.parameters}
+        if "confidence" in values:
+            values = {"confidence": ndtri(values.pop("confidence"))} | values
+        return tuple(map(float, values.values()))
+
+    def _rule(self, data: Data) -> Rule:
+        inputs.check_choice("covariance", self.covariance, ("auto", "full", "diagonal"))
+        width = data.X.shape[1]
+        diagonal = width > FULL_WIDTH if self.covariance == "auto" else self.covariance != "full"
+        if not diagonal and width > FULL_LIMIT:
+            raise ValueError(
+                f"A full covariance takes at most {FULL_LIMIT:,} features, and X has {width:,}. "
+                'Use covariance="diagonal".'
+            )
+        return Rule(type(self).rule, self._values(), type(self).shrink, diagonal)
+
+    def symbols(self, margin: np.ndarray, norm: np.ndarray, step: np.ndarray) -> dict[str, Any]:
+        values = self._values()
+        beta = [
+            type(self).shrink(m, v, alpha, *values) if alpha else 0.0
+            for m, v, alpha in zip(margin.tolist(), norm.tolist(), step.tolist(), strict=True)
+        ]
+        return super().symbols(margin, norm, step) | {"β": np.array(beta)}
+
+    @property
+    def covariance_(self) -> np.ndarray:
+        """Σ, or its diagonal, for each row of `coef_`. The bias comes last, if there is one."""
+        stack = np.array([covariance.as_matrix(run.cov) for run in self._fitted()])
+        return stack if self.fit_intercept else stack[:, *[slice(-1)] * (stack.ndim - 1)]
+
+
+def arow_step(margin: float, v: float, weight: float, r: float) -> float:
+    return max(0.0, 1 - margin) / (v + r / weight)
+
+
+def arow_shrink(margin: float, v: float, alpha: float, r: float) -> float:
+    return alpha / (1 - margin)  # 1 / (v + r), with the row's weight in it
+
+
+@learner
+class AROW(SecondOrder):
+    """Adaptive regularisation of weights: soft steps, largest along uncertain directions.
+
+    Crammer, Kulesza and Dredze (2009), "Adaptive regularization of weight vectors", NIPS 22.
+
+    >>> AROW(r=1, fit_intercept=False).partial_fit([[1]], [1], classes=[-1, 1]).covariance_
+    array([[[0.5]]])
+    """
+
+    r: float = 1.0
+
+    name = "AROW"
+    rule = arow_step
+    shrink = arow_shrink
+    parameters: ClassVar = {"r": Parameter("r", "Regularisation: a larger r takes smaller steps")}
+    formula = "{ℓ} / ({v} + {r})"
+    shrink_formula = "1 / ({v} + {r})"
+
+
+@helper
+def _cw_alpha(m: float, v: float, phi: float) -> float:
+    if m >= phi * math.sqrt(v):
+        return 0.0
+    psi, zeta = 1 + phi**2 / 2, 1 + phi**2
+    return max(0.0, (-m * psi + math.sqrt(m**2 * phi**4 / 4 + v * phi**2 * zeta)) / (v * zeta))
+
+
+def cw_step(margin: float, v: float, weight: float, phi: float) -> float:
+    return min(weight, 1.0) * _cw_alpha(margin, v, phi)
+
+
+def cw_shrink(margin: float, v: float, alpha: float, phi: float) -> float:
+    pull = alpha * v * phi
+    root_u = 2 * v / (pull + math.sqrt(pull**2 + 4 * v))  # ½(√(pull² + 4v) − pull), but stable
+    return alpha * phi / (root_u + pull)
+
+
+class _ConfidenceWeighted(SecondOrder):
+    shrink = cw_shrink
+    loss = "max(0, {φ}·√{v} − {m})"
+    shrink_formula = "2·{α}·{φ} / ({α}·{v}·{φ} + √(({α}·{v}·{φ})² + 4·{v}))"
+    margin_lines = False  # the margin that it asks for, φ√v, differs from row to row
+
+    def symbols(self, margin: np.ndarray, norm: np.ndarray, step: np.ndarray) -> dict[str, Any]:
+        phi = self._values()[0]
+        own = {"φ": phi, "ℓ": np.maximum(0, phi * np.sqrt(norm) - margin)}
+        return super().symbols(margin, norm, step) | own
+
+
+@learner
+class CW(_ConfidenceWeighted):
+    """Confidence-weighted learning: the least change that gets the row right with a set chance.
+
+    Crammer, Dredze and Pereira (2008), "Exact convex confidence-weighted learning", NIPS 21.
+
+    >>> CW(0.9, fit_intercept=False).partial_fit([[1]], [1], classes=[-1, 1]).coef_.round(4)
+    array([[0.7884]])
+    """
+
+    confidence: float = 0.9
+
+    name = "CW"
+    rule = cw_step
+    parameters: ClassVar = {"confidence": CONFIDENCE}
+    formula = (
+        "max(0, (√({m}²·{φ}⁴ / 4 + {v}·{φ}²·(1 + {φ}²)) − {m}·(1 + {φ}² / 2)) / ({v}·(1 + {φ}²)))"
+    )
+
+
+def scw1_step(margin: float, v: float, weight: float, phi: float, C: float) -> float:
+    return min(weight * C, _cw_alpha(margin, v, phi))
+
+
+@learner
+class SCW1(_ConfidenceWeighted):
+    """Soft confidence-weighted learning: CW with its step capped at C.
+
+    Wang, Zhao and Hoi (2012), "Exact soft confidence-weighted learning", ICML 29.
+
+    >>> SCW1(0.5, 0.9, fit_intercept=False).partial_fit([[1]], [1], classes=[-1, 1]).coef_
+    array([[0.5]])
+    """
+
+    C: float = 1.0
+    confidence: float = 0.9
+
+    name = "SCW-I"
+    rule = scw1_step
+    parameters: ClassVar = {"C": AGGRESSIVENESS, "confidence": CONFIDENCE}
+    formula = f"min({{C}}, {CW.formula})"
+    cap = "C"
+
+
+def scw2_step(margin: float, v: float, weight: float, phi: float, C: float) -> float:
+    if margin >= phi * math.sqrt(v):
+        return 0.0
+    n = v + 1 / (2 * weight * C)
+    gamma = phi * math.sqrt(phi**2 * margin**2 * v**2 + 4 * n * v * (n + v * phi**2))
+    return max(0.0, (gamma - 2 * margin * n - phi**2 * margin * v) / (2 * (n**2 + n * v * phi**2)))
+
+
+@learner
+class SCW2(_ConfidenceWeighted):
+    """Soft confidence-weighted learning: CW with its step damped by 1/(2C).
+
+    Wang, Zhao and Hoi (2012), "Exact soft confidence-weighted learning", ICML 29.
+
+    >>> model = SCW2(0.5, 0.9, fit_intercept=False).partial_fit([[1]], [1], classes=[-1, 1])
+    >>> model.coef_.round(4)
+    array([[0.4748]])
+    """
+
+    C: float = 1.0
+    confidence: float = 0.9
+
+    name = "SCW-II"
+    rule = scw2_step
+    parameters: ClassVar = {"C": AGGRESSIVENESS, "confidence": CONFIDENCE}
+    terms: ClassVar = {
+        "n": "{v} + 1 / (2·{C})",
+        "γ": "{φ}·√(({φ}·{m}·{v})² + 4·{n}·{v}·({n} + {v}·{φ}²))",
+    }
+    formula = "max(0, ({γ} − {m}·(2·{n} + {φ}²·{v})) / (2·{n}·({n} + {v}·{φ}²)))"
+
+    def symbols(self, margin: np.ndarray, norm: np.ndarray, step: np.ndarray) -> dict[str, Any]:
+        phi, n = self._values()[0], norm + 1 / (2 * self.C)
+        gamma = phi * np.sqrt((phi * margin * norm) ** 2 + 4 * n * norm * (n + norm * phi**2))
+        return super().symbols(margin, norm, step) | {"n": n, "γ": gamma}

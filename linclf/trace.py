@@ -1,0 +1,207 @@
+"""Recording a run: every visit, and the weights and losses along the way."""
+
+import copy
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from sklearn.base import clone
+
+from linclf.engine import loop, measure, orders
+from linclf.engine.run import STATUS, Run, served
+from linclf.learners import inputs
+from linclf.learners.base import Learner
+
+MAX_STEPS = 50_000_000
+MEASURES = ("accuracy", "hinge_loss", "squared_error")
+_MEASURE_BUDGET = 4e8  # multiplications that measuring may take
+_WEIGHT_BUDGET = 4e6  # numbers in the history of weights
+
+
+class Moments(NamedTuple):
+    """Some steps in full. Step 0 is the start, at which no row is visited yet."""
+
+    step: np.ndarray
+    row: np.ndarray
+    margin: np.ndarray  # before the update
+    norm: np.ndarray  # ‖x‖², or xᵀΣx for a second-order learner
+    size: np.ndarray  # τ, or α
+    before: np.ndarray  # the weights that learn, with the bias last
+    after: np.ndarray
+    served: np.ndarray  # the weights that predict after the step
+    pending: np.ndarray  # a batch learner's summed update so far in this epoch
+
+
+def spaced(last: int, count: int) -> np.ndarray:
+    """About `count` steps from 0 to `last`: every early one, then ever fewer."""
+    if last <= count:
+        return np.arange(last + 1)
+    steps = np.r_[np.geomspace(1, last, count * 2 // 3), np.linspace(0, last, count // 3)]
+    return np.unique(steps.round().astype(np.int64))
+
+
+class Tape:
+    """A run's visits, from which it can be played again to any step."""
+
+    def __init__(
+        self, model: Learner, X: Any, y: Any, steps: int | None = None,
+        coef_init: Any = None, intercept_init: Any = None,
+    ) -> None:  # fmt: skip
+        self.model = model = clone(model)
+        # A recording stops early only when no step could change anything: tolerance 0.
+        data, start = model._start(X, y, coef_init, intercept_init, None, tolerance=0.0)
+        if len(model.classes_) != 2:
+            raise ValueError(f"A recording needs two classes, and y has {len(model.classes_)}.")
+        inputs.check_values(data.X)
+        steps = model._epochs(data) * data.epoch if steps is None else steps
+        inputs.check_count("steps", steps)
+        if steps > MAX_STEPS:
+            raise ValueError(f"A recording takes at most {MAX_STEPS:,} steps. Use fit for more.")
+        run, active = model._runs[0], data.active
+        self.data, self.epoch, self._first = data, data.epoch, copy.deepcopy(run)
+        rows = orders.visits(model._order, self.epoch, inputs.as_seed(model.random_state), steps)
+        self.rows = rows if active is None else active[rows]
+
+        log = np.empty((steps, 4))
+        self._play(run, self.rows, np.empty(0, np.int64), log)
+        self.reason = model._finish(run, data, start[0])  # why it diverged, if it did
+        self.status = STATUS[run.status]
+        self.n_steps, self.n_updates, self.n_mistakes = (
+            int(run.book[entry]) for entry in (loop.STEPS, loop.UPDATES, loop.MISTAKES)
+        )
+        model.n_iter_ = -(-self.n_steps // self.epoch)
+        self.rows = self.rows[: self.n_steps]
+        self.margins, self.norms, self.step_sizes, _ = log[: self.n_steps].T
+        self.coef, self.intercept = model.coef_[0], float(model.intercept_[0])
+        self.signs = 2.0 * data.codes - 1
+
+    def _play(self, run: Run, rows: np.ndarray, marks: np.ndarray, log: np.ndarray) -> np.ndarray:
+        """Advance a new run, and return w and the side vector at each of the sorted marks."""
+        snapshots = np.zeros((len(marks), 2, len(run.w)))
+        if len(marks) and marks[0] == 0:
+            snapshots[0] = run.w, run.w * (run.rule.keep == loop.POCKET)
+        run.advance(self.data, rows, log=log, marks=marks, snapshots=snapshots)
+        return snapshots
+
+    def _replay(self, marks: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        run = copy.deepcopy(self._first)
+        run.book[loop.TOLERANCE] = -1
+        snapshots = self._play(run, self.rows[: marks[-1]], marks, np.empty((0, 4)))
+        w, side = snapshots[:, 0], snapshots[:, 1]
+        weights = served(run.rule.keep, w, side, marks[:, None]).copy()
+        if marks[-1] == self.n_steps:
+            weights[-1] = self.model._runs[0].weights
+        return w, side, weights
+
+    @property
+    def update_steps(self) -> np.ndarray:
+        """The steps, counted from 1, that changed the weights."""
+        if self.model.keep == loop.BATCH:
+            return np.arange(self.epoch, self.n_steps + 1, self.epoch)
+        return np.flatnonzero(self.step_sizes != 0) + 1
+
+    def at(self, steps: Iterable[int]) -> Moments:
+        """These steps in full. One past the end of the run stands for its last step."""
+        step = np.clip(np.asarray(steps, np.int64), 0, self.n_steps)
+        previous = np.maximum(step - 1, 0)
+        marks = np.unique(np.r_[previous, step])
+        w, side, weights = self._replay(marks)
+        now, then = np.searchsorted(marks, step), np.searchsorted(marks, previous)
+        row, margin, norm, size = (
+            values[previous] * (step > 0) if self.n_steps else np.zeros(len(step), values.dtype)
+            for values in (self.rows, self.margins, self.norms, self.step_sizes)
+        )
+        return Moments(step, row, margin, norm, size, w[then], w[now], weights[now], side[now])
+
+    def visits(self, start: int = 0, stop: int | None = None) -> pd.DataFrame:
+        """One line a step, after step `start`: its row, label, margin, hinge loss and size."""
+        part = slice(start, stop)
+        return pd.DataFrame(
+            {
+                "step": np.arange(1, self.n_steps + 1)[part],
+                "row": self.rows[part],
+                "y": self.signs[self.rows[part]].astype(np.int8),
+                "margin": self.margins[part],
+                "hinge_loss": np.maximum(0, 1 - self.margins[part]),
+                "step_size": self.step_sizes[part],
+            }
+        )
+
+    def mistakes_per_epoch(self) -> np.ndarray:
+        starts = np.arange(0, self.n_steps, self.epoch)
+        return np.add.reduceat(self.margins <= 0, starts, dtype=np.int64)
+
+    def epochs(self) -> pd.DataFrame:
+        """One line an epoch: its mistakes, and its visits' ½(1 − m)², summed and as a mean."""
+        starts = np.arange(0, self.n_steps, self.epoch)
+        cost = np.add.reduceat((1 - self.margins) ** 2 / 2, starts)
+        return pd.DataFrame(
+            {
+                "epoch": np.arange(1, len(starts) + 1),
+                "mistakes": self.mistakes_per_epoch(),
+                "cost": cost,
+                "mean_cost": cost / np.minimum(self.epoch, self.n_steps - starts),
+            }
+        )
+
+
+class Trace(Tape):
+    """A tape with the weights and losses at `steps`, which `complete` says are all its changes."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        X = self.data.X
+        size = X.shape[1] + 1
+        room = min(_MEASURE_BUDGET / (X.size + X.shape[0]), _WEIGHT_BUDGET / size)
+        changes = self.update_steps
+        if self.model.keep == loop.AVERAGE:
+            changes = np.arange(1, self.n_steps + 1)
+        self.complete = len(changes) <= max(room, 60)
+        if self.complete:
+            ending = self.n_steps > (changes[-1] if len(changes) else 0)
+            self.steps = np.r_[0, changes, [self.n_steps] * int(ending)].astype(np.int64)
+        else:
+            self.steps = spaced(self.n_steps, int(np.clip(room / 4, 60, 20_000)))
+        self.weights = self._replay(self.steps)[2]
+        self.accuracy, self.hinge_loss, self.squared_error = measure.losses(
+            X, self.signs, self.weights
+        ).T
+
+    @property
+    def swing(self) -> float:
+        """The standard deviation of accuracy over the run's second half; 0 once converged."""
+        late = self.accuracy[self.steps > self.n_steps / 2]
+        return float(late.std()) if len(late) and self.status != "converged" else 0.0
+
+    def accuracy_on(self, X: Any, y: Any) -> np.ndarray:
+        """The accuracy at each of `steps` on other rows, such as a held-out part."""
+        X = inputs.features(self.model, X, reset=False)
+        inputs.check_values(X)
+        codes = inputs.encode(inputs.labels(y, X.shape[0]), self.model.classes_)
+        return measure.losses(X, 2.0 * codes - 1, self.weights)[:, 0]
+
+    def to_frame(self, feature_names: Iterable[str] | None = None) -> pd.DataFrame:
+        """The history: step, accuracy, hinge_loss, squared_error, bias and each weight."""
+        if feature_names is None:
+            numbered = (f"w{j + 1}" for j in range(len(self.coef)))
+            feature_names = getattr(self.model, "feature_names_in_", numbered)
+        own = {"step": self.steps} | {name: getattr(self, name) for name in MEASURES}
+        own["bias"] = self.weights[:, -1]
+        names = [f"weight of {name}" if name in own else name for name in feature_names]
+        weights = pd.DataFrame(self.weights[:, :-1], columns=names)
+        return pd.concat([pd.DataFrame(own), weights], axis=1)
+
+
+def record(
+    model: Learner, X: Any, y: Any, steps: int | None = None,
+    coef_init: Any = None, intercept_init: Any = None,
+) -> Trace:  # fmt: skip
+    """Train a copy of `model` for up to `steps` visits (default: its epochs), and keep the history.
+
+    >>> from linclf import Perceptron
+    >>> trace = record(Perceptron(order="cyclic"), [[2, 1], [-1, -2]], [1, -1], steps=100)
+    >>> trace.status, trace.n_updates, trace.n_steps
+    ('converged', 1, 4)
+    """
+    return Trace(model, X, y, steps, coef_init, intercept_init)

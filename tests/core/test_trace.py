@@ -1,0 +1,101 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy import sparse
+
+import plain
+from linclf import PA, PA1, AdalineSGD, Perceptron, datasets, record
+from linclf.engine import orders
+from plain import noisy
+
+
+@pytest.mark.parametrize("width", [2, 30])
+@pytest.mark.parametrize("storage", [np.asarray, sparse.csr_array])
+def test_the_history_is_that_of_a_plain_loop(width, storage):
+    X, y = noisy(d=width, noise=0.3)
+    trace = record(PA1(0.01, order="random"), storage(X), y, steps=700)
+    ones, w = np.column_stack([X, np.ones(len(y))]), np.zeros(width + 1)
+    history, visits = [], []
+    for step, i in enumerate([None, *trace.rows]):
+        if step:
+            margin = y[i] * w @ ones[i]
+            tau = plain.first_order("pa1", margin, ones[i] @ ones[i], C=0.01)
+            w = w + tau * y[i] * ones[i]
+            visits.append([margin, tau])
+        if step in (0, 700) or tau:
+            m = y * (ones @ w)
+            losses = np.mean(m > 0), np.maximum(0, 1 - m).sum(), np.sum((1 - m) ** 2) / 2
+            history.append([step, *losses, w[-1], *w[:-1]])
+    frame = trace.to_frame()
+    assert list(frame)[:6] == ["step", "accuracy", "hinge_loss", "squared_error", "bias", "w1"]
+    assert_allclose(frame, history, rtol=1e-9, atol=1e-12)
+    assert_allclose(trace.visits()[["margin", "step_size"]], visits, rtol=1e-9, atol=1e-12)
+    margins, taus = np.transpose(visits)
+    assert (trace.n_updates, trace.n_mistakes) == (np.sum(taus > 0), np.sum(margins <= 0))
+    assert trace.epochs().mistakes.tolist() == [
+        np.sum(margins[k : k + 120] <= 0) for k in range(0, 700, 120)
+    ]
+
+
+def test_costly_histories_are_snapshots_that_are_dense_early():
+    trace = record(AdalineSGD(), *noisy(n=10_000, d=20), steps=100_000)
+    assert not trace.complete
+    assert len(trace.steps) < 2000
+    assert trace.steps[:10].tolist() == list(range(10))
+    assert trace.steps[-1] == 100_000
+
+
+def test_learners_with_one_seed_see_the_same_rows():
+    X, y = noisy()
+    first, second, other = (
+        record(model, X, y, steps=1000).rows
+        for model in (PA(random_state=3), Perceptron(random_state=3), PA(random_state=4))
+    )
+    assert_array_equal(first, second)
+    assert (first != other).any()
+
+
+@pytest.mark.parametrize("order", orders.ORDERS)
+@pytest.mark.parametrize(("n", "epochs"), [(1, 3), (7, 3000), (70_001, 3)])
+def test_blocks_hold_the_same_visits(order, n, epochs):
+    blocks = np.concatenate([rows.copy() for rows in orders.blocks(order, n, 9, epochs)])
+    assert_array_equal(blocks, orders.visits(order, n, 9, n * epochs))
+    assert blocks.max() == n - 1 or order == "random"
+
+
+def test_shuffles_are_even_permutations():
+    epochs = orders.visits("shuffle", 3, 0, 3 * 60_000).reshape(-1, 3)
+    found, counts = np.unique(epochs, axis=0, return_counts=True)
+    assert (np.sort(found) == [0, 1, 2]).all()
+    assert_allclose(counts, [10_000] * 6, rtol=0.04)
+
+
+def test_record_leaves_the_given_model_alone():
+    model = PA()
+    record(model, *noisy(), steps=10)
+    assert not hasattr(model, "coef_")
+
+
+@pytest.mark.parametrize("scaling", ["raw", "centred", "standardised"])
+def test_the_true_weights_label_the_scaled_points(scaling):
+    data = datasets.true_boundary(500, scaling=scaling, seed=3)
+    assert_array_equal(np.sign(data.X @ data.true_weights[:2] + data.true_weights[2]), data.y)
+
+
+def test_a_constant_column_standardises_to_zero():
+    data = datasets.blobs(means=[(0.1, 2), (0.1, -2)], spread=0, scaling="standardised")
+    assert np.unique(data.X, axis=0).tolist() == [[0, -1], [0, 1]]
+
+
+def test_noise_flips_labels_and_keeps_points():
+    clean, flipped = (datasets.blobs(2000, noise=noise) for noise in (0, 0.2))
+    assert_array_equal(clean.X, flipped.X)
+    assert np.mean(clean.y != flipped.y) == pytest.approx(0.2, abs=0.03)
+
+
+def test_edits_apply_in_turn_and_in_raw_units():
+    data = datasets.blobs(4, scaling="standardised")
+    edited = data.edited([("add", 5, 6, 1), ("remove", 0), ("flip", 3), ("flip", 99)])
+    assert edited.y.tolist() == [1, -1, -1, -1]
+    assert_allclose(edited.X[3] * data.scale + data.offset, [5, 6])
+    assert data.y.tolist() == [1, 1, -1, -1]

@@ -1,0 +1,72 @@
+"""Every learner written again as a plain loop, straight from its paper."""
+
+from math import sqrt
+
+import numpy as np
+from scipy.stats import norm as gaussian
+
+
+def noisy(seed=0, n=120, d=4, noise=0.1):
+    random = np.random.RandomState(seed)
+    X = random.normal(size=(n, d))
+    y = np.where(X @ random.normal(size=d) + 0.3 > 0, 1, -1)
+    return X, np.where(random.random_sample(n) < noise, -y, y)
+
+
+def weights_of(model):
+    return np.column_stack([model.coef_, model.intercept_]).squeeze()
+
+
+def first_order(name, m, q, eta=1.0, C=1.0):
+    loss = max(0.0, 1 - m)
+    return {
+        "perceptron": eta * (m <= 0),
+        "averaged": eta * (m <= 0),
+        "pocket": eta * (m <= 0),
+        "adaline-sgd": eta * (1 - m),
+        "pa": loss / q,
+        "pa1": min(C, loss / q),
+        "pa2": loss / (q + 1 / (2 * C)),
+    }[name]
+
+
+def second_order(name, m, v, r=1.0, C=1.0, confidence=0.9):
+    if name == "arow":
+        return ((1 - m) / (v + r), 1 / (v + r)) if m < 1 else (0, 0)
+    phi = gaussian.ppf(confidence)
+    psi, zeta = 1 + phi**2 / 2, 1 + phi**2
+    alpha = max(0, (-m * psi + sqrt(m * m * phi**4 / 4 + v * phi**2 * zeta)) / (v * zeta))
+    if name == "scw1":
+        alpha = min(C, alpha)
+    if name == "scw2":
+        n = v + 1 / (2 * C)
+        gamma = phi * sqrt(phi**2 * m * m * v * v + 4 * n * v * (n + v * phi**2))
+        alpha = max(0, (-(2 * m * n + phi**2 * m * v) + gamma) / (2 * (n * n + n * v * phi**2)))
+    u = (-alpha * v * phi + sqrt(alpha**2 * v * v * phi**2 + 4 * v)) ** 2 / 4
+    return alpha, alpha * phi / (sqrt(u) + v * alpha * phi)
+
+
+def train(name, X, y, rows, diagonal=False, start=None, **parameters):
+    """The final weights, bias last."""
+    X = np.column_stack([X, np.ones(len(X))])
+    w = np.zeros(X.shape[1]) if start is None else np.array(start, float)
+    if name == "adaline-gd":
+        for _ in range(len(rows) // len(X)):
+            w = w + parameters["eta"] * X.T @ (y - X @ w)
+        return w
+    sigma, seen = np.eye(len(w)), [w]
+    for i in rows:
+        x, m = X[i], y[i] * (w @ X[i])
+        if name in ("cw", "arow", "scw1", "scw2"):
+            alpha, beta = second_order(name, m, x @ sigma @ x, **parameters)
+            w = w + alpha * y[i] * sigma @ x
+            sigma = sigma - beta * np.outer(sigma @ x, sigma @ x)
+            sigma = np.diag(np.diag(sigma)) if diagonal else sigma
+        else:
+            w = w + first_order(name, m, x @ x, **parameters) * y[i] * x
+        seen.append(w)
+    if name == "averaged":
+        return np.mean(seen[1:], axis=0)
+    if name == "pocket":
+        return min(seen, key=lambda w: np.sum(y * (X @ w) <= 0))
+    return w
