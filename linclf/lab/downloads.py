@@ -1,0 +1,57 @@
+"""A comparison as CSV files. Each is built only when it is asked for."""
+
+import numpy as np
+import pandas as pd
+
+from linclf.datasets.downloads import to_csv
+from linclf.lab.comparison import Comparison
+from linclf.trace import Trace
+
+MAX_LINES = 100_000  # for each learner
+
+
+def _stacked(comparison: Comparison, tables: list[pd.DataFrame]) -> bytes:
+    """One table after another, under each learner's column number and name."""
+    for k, (entry, table) in enumerate(zip(comparison.entries, tables, strict=True), 1):
+        table.insert(0, "learner", f"{k}. {entry.title}", allow_duplicates=True)
+    return to_csv(pd.concat(tables, ignore_index=True))
+
+
+def history(comparison: Comparison) -> bytes:
+    tables = []
+    for trace in comparison.run(Trace):
+        table = trace.to_frame(comparison.data.feature_names)
+        lines = min(MAX_LINES, 10 * MAX_LINES // table.shape[1])
+        if len(table) > lines:  # all of the early updates, and evenly spaced later ones
+            early = lines // 2
+            later = np.linspace(early, len(table) - 1, lines - early).astype(int)
+            table = table.iloc[np.r_[:early, later]]
+        tables.append(table)
+    return _stacked(comparison, tables)
+
+
+def block(comparison: Comparison, last: int) -> tuple[int, int]:
+    """The steps of the per-step table: the block of MAX_LINES that holds the current one."""
+    step = comparison.values["step"]
+    start = max(0, (last if step is None else min(step, last)) - 1) // MAX_LINES * MAX_LINES
+    return start, min(start + MAX_LINES, last)
+
+
+def visits(comparison: Comparison, last: int) -> bytes:
+    tables = []
+    for tape in comparison.run():
+        table = tape.visits(*block(comparison, last))
+        if len(tape.coef) <= 2 and len(table):
+            after = tape.at(table["step"]).after
+            table[[*["w1", "w2"][: len(tape.coef)], "bias"]] = after
+        tables.append(table)
+    return _stacked(comparison, tables)
+
+
+def rows(comparison: Comparison) -> bytes:
+    """The rows that the learners saw, as scaled, in the order that `row` counts them."""
+    data = comparison.data
+    table = pd.DataFrame(data.X, columns=list(data.feature_names))
+    labels = np.array([name.replace("−", "-") for name in data.class_names])[(data.y > 0) * 1]
+    table.insert(table.shape[1], "label", labels, allow_duplicates=True)
+    return to_csv(table)

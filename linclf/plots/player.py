@@ -1,0 +1,160 @@
+"""Everything that the player in the browser is given: figures, and frames to draw over them."""
+
+import base64
+import html
+import json
+import zlib
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+
+from linclf.datasets.preparing import Prepared
+from linclf.lab.comparison import Comparison
+from linclf.plots import arithmetic, style
+from linclf.plots.boundary import Picture
+from linclf.plots.curves import Row, Series, angles
+from linclf.plots.style import Figure
+from linclf.trace import Tape, Trace, spaced
+
+_ASSETS = files("linclf.plots") / "browser"
+HTML, CSS = ((_ASSETS / name).read_text("utf-8") for name in ("player.html", "player.css"))
+JS = "\n".join((_ASSETS / name).read_text("utf-8") for name in ("drawing.js", "player.js"))
+PLOTLY_JS = files("plotly") / "package_data" / "plotly.min.js"
+MAX_WEIGHTS = 3
+
+
+def pack(content: Any) -> str:
+    return base64.b64encode(zlib.compress(json.dumps(content).encode(), 1)).decode()
+
+
+def _frames(picture: Picture, tapes: list[Any], steps: np.ndarray) -> Figure:
+    """All that changes from step to step, at these steps."""
+    height = picture.height([np.append(tape.coef, tape.intercept) for tape in tapes])
+    following = np.full(len(steps), max(tape.n_steps for tape in tapes))
+    columns = []
+    for tape in tapes:
+        at = tape.at(steps)
+        numbers = arithmetic.numbers(tape, steps, at)
+        columns.append(
+            {name: style.array(values) for name, values in numbers.items()}
+            | picture.motion(at, tape.coef, height)
+        )
+        if len(updates := tape.update_steps):
+            place = np.searchsorted(updates, steps, "right")
+            np.minimum(
+                following, updates.take(place, mode="clip"), following, where=place < len(updates)
+            )
+    return {"steps": style.array(steps), "nextUpdate": style.array(following), "columns": columns}
+
+
+def around(comparison: Comparison, step: int) -> Figure:
+    """Frames for the steps and updates near one step, so that stepping on needs no server."""
+    tapes: list[Tape] = comparison.run()
+    near = [np.arange(step - 40, step + 81)]
+    near += [tape.update_steps[np.searchsorted(tape.update_steps, step) :][:25] for tape in tapes]
+    steps = np.unique(np.concatenate(near).clip(0, max(tape.n_steps for tape in tapes)))
+    return _frames(Picture(comparison.data), tapes, steps)
+
+
+def _curves(comparison: Comparison, traces: list[Trace], last: int) -> dict[str, list[Any]]:
+    data = comparison.data
+    row = Row(last, comparison.values["log"], [trace.status == "diverged" for trace in traces])
+    colours = [style.colour_of(entry.id) for entry in comparison.entries]
+
+    def one_each(name: str, values: list[Any]) -> list[list[Series]]:
+        return [
+            [] if own is None else [Series(name, trace.steps, own, colour)]
+            for trace, own, colour in zip(traces, values, colours, strict=True)
+        ]
+
+    accuracy = one_each("training", [trace.accuracy for trace in traces])
+    if isinstance(data, Prepared):
+        for column, trace in zip(accuracy, traces, strict=True):
+            held_out = trace.accuracy_on(data.X_test, data.y_test)
+            column.append(Series("held-out", trace.steps, held_out, style.GREY, "dot"))
+    for column in accuracy:  # w = 0 gets nothing right, which would squash the rest of the curve
+        if len(column[0].steps) > 1 and column[0].values[0] == 0:
+            column[:] = [s._replace(steps=s.steps[1:], values=s.values[1:]) for s in column]
+    rows = {"accuracy": row.figures(accuracy, "accuracy", ".1%", include=[1], tickformat="~%")}
+
+    if (truth := getattr(data, "true_weights", None)) is not None:
+        degrees = one_each("angle", [angles(trace.weights, truth) for trace in traces])
+        rows["angle"] = row.figures(degrees, "angle to true line", include=[0], ticksuffix="°")
+    costs = [t.squared_error if t.model.cost == "squared_error" else None for t in traces]
+    if any(cost is not None for cost in costs):
+        rows["cost"] = row.figures(one_each("J", costs), "cost J", log_y=True)
+    hinge = one_each("hinge loss", [trace.hinge_loss for trace in traces])
+    rows["hinge"] = row.figures(hinge, "total hinge loss", log_y=True)
+
+    # The same features in every column: those whose final weights are largest, all told.
+    sizes = sum(abs(t.coef) / (abs(t.coef).max() or 1) for t in traces)
+    shown = sorted(np.argsort(-np.asarray(sizes), kind="stable")[:MAX_WEIGHTS].tolist())
+    looks = [
+        (j, style.text(data.feature_names[j], 16), style.SERIES_COLOURS[k], style.DASHES[k])
+        for k, j in enumerate(shown)
+    ] + [(-1, "bias", style.GREY, "dot")]
+    weights = [
+        [Series(name, t.steps, t.weights[:, j], colour, dash) for j, name, colour, dash in looks]
+        for t in traces
+    ]
+    some = len(shown) < len(data.feature_names)
+    rows["weights"] = row.figures(weights, "largest weights" if some else "weights")
+    if any(mistakes := row.mistakes(traces, colours)):
+        rows["mistakes"] = mistakes
+    return rows
+
+
+def scene(comparison: Comparison, traces: list[Trace]) -> Figure:
+    data, values, picture = comparison.data, comparison.values, Picture(comparison.data)
+    last = max(trace.n_steps for trace in traces)
+    finals = [trace.weights[-1] for trace in traces]
+    height = picture.height(finals)
+    # Playback shows every early step and then ever fewer; the last few are for stepping back.
+    ladder = np.union1d(np.arange(min(last, 120)), spaced(last, 480 if picture.flat else 240))
+    steps = np.union1d(ladder, np.arange(max(0, last - 10), last))
+    columns = []
+    for entry, trace in zip(comparison.entries, traces, strict=True):
+        names = [data.feature_names[j] for j in arithmetic.shown_features(trace)]
+        columns.append(
+            {
+                "title": entry.title,
+                "colour": style.colour_of(entry.id),
+                "rule": arithmetic.rule_text(trace.model),
+                "marginLines": trace.model.margin_lines,
+                "end": trace.n_steps,
+                "status": trace.status,
+                "points": picture.points(trace.coef),
+                "cases": arithmetic.cases(trace),
+                "footnote": f"Shown: {', '.join(names)}. The other features are summed as one term."
+                * (len(names) < len(data.feature_names)),
+            }
+        )
+    truth = getattr(data, "true_weights", None)
+    return {
+        "last": last,
+        "ladder": ladder.tolist(),
+        "frames": _frames(picture, traces, steps),
+        "columns": columns,
+        "boundary": picture.figure(finals, height, values.get("widest", False)),
+        "curves": _curves(comparison, traces, last),
+        "height": height,
+        "sampled": len(picture.y) < len(data.y),
+        "truth": None if truth is None else truth.tolist(),
+        "colours": {"classes": style.CLASS_COLOURS, "wrong": style.WRONG, "grey": style.GREY},
+        # A zoom is kept for as long as its axes mean the same thing.
+        "axes": {"boundary": [values["scaling"], *data.feature_names], "curves": values["log"]},
+    }
+
+
+def standalone(title: str, packed: str, overlay: Figure) -> str:
+    """One HTML file that holds the player and needs no network."""
+    data = json.dumps({"scene": packed, "step": None, "offline": True, "overlay": overlay})
+    return f"""<!doctype html>
+<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+<link rel="icon" href="data:,"><title>{html.escape(title)}</title>
+<style>body {{ font-family: system-ui, sans-serif; margin: 1rem 2rem }} {CSS}</style>
+<h2>{html.escape(title)}</h2>{HTML}
+<script>{PLOTLY_JS.read_text("utf-8")}</script>
+<script type="module">{JS}
+render({{ parentElement: document.body, data: {data} }});</script></html>"""

@@ -1,0 +1,76 @@
+"""Colours, axes and text, as every figure has them."""
+
+import base64
+import html
+from typing import Any
+
+import numpy as np
+
+from linclf.learners import LEARNERS
+
+Figure = dict[str, Any]
+
+# After Okabe and Ito's and Paul Tol's colour-blind-safe schemes; all show on white and on black.
+_LEARNER_COLOURS = (
+    "#8A6FD1", "#B08A00", "#2A9FC9", "#D55E00", "#009E73", "#C4619F",
+    "#6172E0", "#A5673F", "#CC6677", "#AA66CC", "#8C9A22", "#17A2A2",
+)  # fmt: skip
+CLASS_COLOURS = ("#E69F00", "#2F7FD0")  # −1, +1
+CLASS_SYMBOLS = ("triangle-up", "circle")
+SERIES_COLOURS = ("#2F7FD0", "#E69F00", "#44AA99", "#CC6677", "#8A6FD1")
+DASHES = ("solid", "dash", "dashdot", "longdash", "dot")
+SYMBOLS = ("circle", "square", "diamond", "triangle-up")
+GREY, WRONG = "#858B94", "#E5334B"
+_GRID = "rgba(128,128,128,0.18)"
+
+
+def colour_of(learner: str) -> str:
+    return _LEARNER_COLOURS[list(LEARNERS).index(learner) % len(_LEARNER_COLOURS)]
+
+
+def faded(colour: str, alpha: float) -> str:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"rgba({red},{green},{blue},{alpha})"
+
+
+def text(value: str, limit: int = 22) -> str:
+    """Users' text, shortened, and kept from being read as Plotly's markup."""
+    return html.escape(value if len(value) <= limit else value[: limit - 1] + "…", quote=False)
+
+
+def array(values: Any, exact: bool = False) -> dict[str, str]:
+    """Numbers in Plotly's binary form, in single precision where that is enough."""
+    values = np.asarray(values)
+    if values.dtype != np.int8:
+        values = values.astype("<f8")
+        if not exact and not (abs(values) > 1e30).any():
+            values = values.astype("<f4")
+    return {"dtype": values.dtype.str[1:], "bdata": base64.b64encode(values.tobytes()).decode()}
+
+
+def padded(low: float, high: float, share: float = 0.06) -> list[float]:
+    pad = (high - low) * share or abs(high) * share or 1.0
+    return [float(low - pad), float(high + pad)]
+
+
+def axis(title: str, **options: Any) -> dict[str, Any]:
+    return {
+        "title": {"text": title, "standoff": 6},
+        "gridcolor": _GRID,
+        "zeroline": False,
+        "exponentformat": "power",
+        **options,
+    }
+
+
+def figure(traces: list[Figure], x: Figure, y: Figure, legend: bool = False) -> Figure:
+    layout = {
+        "xaxis": x,
+        "yaxis": y,
+        "margin": {"l": 58, "r": 12, "t": 26 if legend else 6, "b": 38},
+        "paper_bgcolor": "rgba(0,0,0,0)",
+        "plot_bgcolor": "rgba(0,0,0,0)",
+        "showlegend": legend,
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+    }
+    return {"data": traces, "layout": layout}

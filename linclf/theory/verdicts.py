@@ -1,0 +1,99 @@
+"""What the data allows, and in one sentence why a run ended as it did."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from linclf.learners.passive_aggressive import PA
+from linclf.learners.perceptron import Perceptron
+from linclf.theory.best_line import EXACT_LIMIT, best_accuracy
+from linclf.theory.bounds import Summary
+from linclf.theory.margin import Margin, max_margin
+from linclf.theory.problem import Undecided
+from linclf.theory.separability import is_separable
+
+
+class Facts(NamedTuple):
+    """What holds of the data, whoever learns it. None is unknown, or does not apply."""
+
+    rows: int
+    width: int
+    separable: bool | None
+    margin: Margin | None = None
+    centred_bound: float | None = None  # (R/γ)² if the data were centred
+    best: float | None = None  # the best accuracy of any line
+
+    @property
+    def divider(self) -> str:
+        return "line" if self.width <= 2 else "plane"
+
+
+def _or_unknown(solver: Callable[..., Any], X: np.ndarray, y: np.ndarray) -> Any:
+    try:
+        return solver(X, y)
+    except Undecided:
+        return None
+
+
+def examine(X: Any, y: Any) -> Facts:
+    X = np.asarray(X, float)
+    facts = Facts(len(X), X.shape[1], _or_unknown(is_separable, X, y))
+    if facts.separable:
+        margin, centred = _or_unknown(max_margin, X, y), None
+        if margin and (abs(X.mean(axis=0)) > 1e-9 * X.std(axis=0)).any():
+            centred = _or_unknown(max_margin, X - X.mean(axis=0), y)
+        return facts._replace(margin=margin, centred_bound=centred and centred.mistake_bound)
+    return facts._replace(best=_or_unknown(best_accuracy, X, y) if facts.width <= 2 else None)
+
+
+def figure(value: float) -> str:
+    """A number for a sentence or a table."""
+    return f"{value:,.0f}" if 100 <= abs(value) < 1e9 else f"{value:.3g}"
+
+
+def describe(facts: Facts) -> str:
+    line = facts.divider
+    if facts.separable is None:
+        return f"Whether a {line} separates this data is unknown: the solver could not decide."
+    if facts.separable:
+        if not (margin := facts.margin):
+            return f"A {line} separates this data. Its widest margin is unknown."
+        return (
+            f"A {line} separates this data. The widest margin is γ = {margin.gamma:.4g} and the "
+            f"longest row has R = {margin.radius:.4g}, so (R/γ)² = {figure(margin.mistake_bound)}."
+        )
+    if facts.best is None:
+        return (
+            f"No {line} separates this data. The best possible accuracy is searched for only "
+            f"with two features and up to {EXACT_LIMIT:,} distinct points."
+        )
+    right = round(facts.best * facts.rows)
+    return f"No line separates this data. The best possible line gets {right:,}/{facts.rows:,}."
+
+
+def explain(run: Summary, facts: Facts) -> str:
+    line, score = facts.divider, f"{round(run.accuracy * facts.rows):,}/{facts.rows:,}"
+    if run.reason:
+        return run.reason
+    if run.model.cost == "squared_error":
+        if run.status == "converged":
+            return f"It reached the least-squares {line}, which gets {score}."
+        return (
+            f"It ran out of steps at {score}; it heads for the least-squares {line}, "
+            "which need not be the one with the fewest mistakes."
+        )
+    if run.status == "converged":
+        return f"After {run.updates:,} updates every row is right, and its rule asks for no more."
+    if run.accuracy == 1:
+        return "Every row is right, but it would go on updating to reach the margin that it wants."
+    if facts.separable is None:
+        return f"It ran out of steps at {score}, and whether more would help is unknown."
+    if not facts.separable:
+        return f"No {line} separates this data, so its updates never stop; it ended at {score}."
+    sentence = f"A separating {line} exists, but this run needs more steps"
+    if facts.margin and facts.centred_bound and run.from_zero:
+        now, then = facts.margin.mistake_bound, facts.centred_bound
+        if isinstance(run.model, Perceptron | PA) and then < now / 2:
+            sentence += f"; centring would cut the bound from {figure(now)} to {figure(then)}"
+    return sentence + "."

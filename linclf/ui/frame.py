@@ -1,0 +1,66 @@
+"""The top of a page: its title, its buttons, and its link."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+import streamlit as st
+
+from linclf.lab import links
+from linclf.lab.lessons import LESSONS, Lesson
+from linclf.lab.settings import Values
+from linclf.ui.state import State
+from linclf.ui.text import plain
+
+_PRESENTING = """<style>
+[data-testid="stSidebar"], [data-testid="stHeader"] { display: none }
+[data-testid="stMainBlockContainer"] { padding-top: .5rem; --header: 0px !important }
+</style>"""
+
+
+@contextmanager
+def heading(state: State, title: str) -> Iterator[None]:
+    """The title, with whatever is drawn inside to its right, and then the link's notices."""
+    st.set_page_config(page_title=f"{title} · linclf")
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.title(title, width="content")
+        st.space("stretch")
+        if state.values["present"]:
+            st.html(_PRESENTING)
+            st.button(
+                "Show controls", type="tertiary", on_click=state.change, args=[{"present": False}]
+            )
+        yield
+    with st.container():
+        for notice in state.notices:
+            st.warning(plain(notice))
+
+
+def address(page: str, values: Values) -> str:
+    """The full link, as this visitor's browser reaches the app."""
+    here = urlsplit(st.context.url or f"/{page}")
+    return here._replace(query=links.to_text(page, values), fragment="").geturl()
+
+
+def share(state: State, caption: str) -> None:
+    with st.popover("Share", key="share", type="primary"):
+        st.caption(caption)
+        present = st.toggle("Presentation: hide the controls, for slides and embedding")
+        link = address(state.page, state.values | {"present": present})
+        st.code(link, language=None, wrap_lines=True, width=480)
+
+
+def show_code(script: str) -> None:
+    with st.popover("Show the code"):
+        st.code(script)
+
+
+def lesson_link(lesson: Lesson, label: str) -> None:
+    query = links.to_query(lesson.page, lesson.values)
+    st.page_link(f"pages/{lesson.page.replace('-', '_')}.py", label=label, query_params=query)
+
+
+def lesson_menu() -> None:
+    with st.popover("Lessons"), st.container(gap=None):
+        for lesson in LESSONS:
+            lesson_link(lesson, f"{lesson.number}\\. {lesson.title}")

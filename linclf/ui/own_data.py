@@ -1,0 +1,164 @@
+"""The view of a visitor's own data: held-out results, and the model to take away."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from linclf import datasets
+from linclf.datasets import DataError, Prepared, TableModel
+from linclf.datasets.downloads import to_csv
+from linclf.lab import code
+from linclf.lab.comparison import Comparison
+from linclf.lab.settings import PA_TRIO
+from linclf.theory.verdicts import Facts, examine
+from linclf.ui import frame, player, results, take_away, text
+from linclf.ui import upload as uploads
+from linclf.ui.controls import Controls
+from linclf.ui.player import Shown
+from linclf.ui.state import State
+
+TITLE = "Your data"
+_SOLVER = threading.Lock()  # one large linear program at a time leaves a core for the charts
+
+
+def _kept(state: State, name: str, key: Any, make: Callable[[], Any]) -> Any:
+    """`make()`, kept in this visitor's session for as long as `key` stays the same."""
+    if state.kept.get(name, (None,))[0] != key:
+        state.kept.pop(name, None)
+        state.kept[name] = key, make()
+    return state.kept[name][1]
+
+
+def _examine_later(state: State, key: Any, data: Prepared) -> Future[Facts]:
+    future: Future[Facts] = Future()
+
+    def work() -> None:
+        with _SOLVER:
+            facts = Facts(len(data.y), len(data.feature_names), separable=None)
+            try:
+                if state.kept.get("data", (None,))[0] == key:  # or the visitor has moved on
+                    facts = examine(data.X, data.y)
+            finally:
+                future.set_result(facts)
+
+    threading.Thread(target=work, daemon=True).start()
+    return future
+
+
+def _headline(data: Prepared, shown: Shown) -> list[np.ndarray]:
+    """Show held-out accuracy beside the baseline, and return each learner's predictions."""
+    predictions = [run.model.predict(data.X_test) for run in shown.runs]
+    majority = 1 if data.y.sum() > 0 else -1
+    with st.container(horizontal=True, gap="large"):
+        for run, predicted in zip(shown.runs, predictions, strict=True):
+            accuracy = f"{np.mean(predicted == data.y_test):.1%}"
+            st.metric(text.plain(f"{run.model.title}, held-out"), accuracy, width="content")
+        st.metric(
+            "Majority-class baseline", f"{np.mean(data.y_test == majority):.1%}", width="content",
+            help=f"Always the commoner training class, on the same {len(data.y_test):,} rows",
+        )  # fmt: skip
+    return predictions
+
+
+def _confusion(data: Prepared, shown: Shown, predictions: list[np.ndarray]) -> None:
+    st.header("Confusion on the held-out rows")
+    names = dict(zip((-1, 1), data.class_names, strict=True))
+    for column, run, predicted in zip(
+        st.columns(len(shown.runs)), shown.runs, predictions, strict=True
+    ):
+        rows = [
+            [
+                f"is {name[:30]}",
+                *(f"{np.sum((data.y_test == true) & (predicted == said)):,}" for said in names),
+            ]
+            for true, name in names.items()
+        ]
+        with column:
+            st.markdown(f"**{text.plain(run.model.title)}**")
+            text.table(["", *(f"said {name[:14]}" for name in names.values())], rows, "Confusion")
+
+
+def _take_model(state: State, comparison: Comparison, data: Prepared, shown: Shown) -> None:
+    st.header("Take the model away")
+    titles = [run.model.title for run in shown.runs]
+    left, right = st.columns(2, gap="large")
+    with left:
+        k = st.selectbox("Learner", range(len(titles)), format_func=titles.__getitem__)
+        entry, weights = comparison.entries[k], shown.runs[k].weights
+        if shown.runs[k].status == "diverged":
+            st.warning("This learner diverged, so it has no model worth keeping.")
+            return
+        model = TableModel.from_weights(data, weights[:-1], weights[-1], entry.id, entry.arguments)
+        take_away.button("Download the model (JSON)", "linclf-model.json", model.to_json)
+        st.caption("Its weights are in your file's units. `linclf.datasets.load_model` opens it.")
+    with right:
+        if file := uploads.file_input("Score a second file", "second file"):
+            try:
+                table = _kept(state, "second", file.file_id, lambda: datasets.read_table(file))
+                scored = _kept(
+                    state, "scored", (file.file_id, model), lambda: model.score_table(table)
+                )
+            except DataError as error:
+                st.warning(text.plain(f"{file.name} was not scored. {error}"))
+                return
+            st.caption(
+                text.plain(
+                    " ".join([f"Scored {len(scored):,} rows.", *scored.attrs.get("notes", [])])
+                )
+            )
+            take_away.button(
+                "Download predictions (CSV)", "linclf-predictions.csv", lambda: to_csv(scored)
+            )
+
+
+def compare(controls: Controls, upload: uploads.Upload) -> None:
+    state = controls.state
+    values, arguments = state.values, upload.arguments(state.values)
+    with frame.heading(state, TITLE):
+        if not values["present"]:
+            st.button("PA v PA-I v PA-II", on_click=state.jump, args=[PA_TRIO])
+            controls.new_seed()
+        buttons = st.container(horizontal=True, width="content", gap="xsmall")
+    key, data = (upload.id, repr(arguments)), None
+    with st.container(gap="xsmall"):
+        try:
+            data = _kept(state, "data", key, lambda: datasets.prepare(upload.table, **arguments))
+        finally:
+            uploads.preview(upload, data.notes if data else [])
+        comparison = Comparison(data, values)
+        with st.spinner("Training"):
+            run_key = key, state.key("step", "present")
+            shown = _kept(state, "shown", run_key, lambda: player.build(comparison))
+        predictions = _headline(data, shown)
+        if data.X.shape[1] != 2:
+            st.caption(
+                "The picture shows a sample of training rows. Height is a row's signed distance "
+                "from the boundary in all features, so its side of the line is its prediction."
+            )
+    player.show(state, comparison, shown)
+    _confusion(data, shown, predictions)
+    results.table(shown)
+    verdicts = st.container()
+    _take_model(state, comparison, data, shown)
+
+    facts = _kept(state, "facts", key, lambda: _examine_later(state, key, data))
+    if not values["present"]:
+        with buttons:
+            name = None if upload.is_example else upload.name
+            frame.show_code(code.from_file(name, arguments, comparison))
+            take_away.menu(
+                TITLE, comparison, shown, lambda: results.overlay(comparison, shown, facts.result())
+            )
+            frame.share(
+                state, "This link carries the settings only: not your file, or its columns."
+            )
+    with verdicts:
+        waiting = st.empty()
+        while not wait([facts], timeout=0.1).done:
+            waiting.caption("Working out the verdicts…")  # which also lets a click interrupt
+        waiting.empty()
+        results.verdicts(comparison, shown, facts.result())

@@ -1,0 +1,90 @@
+"""Running a comparison, and putting the player on the page."""
+
+import hashlib
+import os
+import threading
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import streamlit as st
+
+from linclf.lab.comparison import Comparison
+from linclf.plots import player
+from linclf.theory.bounds import Summary, summarise
+from linclf.trace import Trace
+from linclf.ui.state import State
+
+# Histories are large while they last, and more at once than there are cores would be no faster.
+TURNS = threading.Semaphore(max(2, os.cpu_count() or 2))
+_OVERLAY_JS = """
+export default function ({ data }) {
+  window.linclfOverlay = data;
+  dispatchEvent(new Event("linclf-overlay"));
+}
+"""
+
+
+class Shown(NamedTuple):
+    """What is kept of a comparison's runs."""
+
+    id: str
+    scene: str
+    runs: list[Summary]
+
+    @property
+    def last(self) -> int:
+        return max(run.steps for run in self.runs)
+
+
+def build(comparison: Comparison) -> Shown:
+    with TURNS:
+        traces = comparison.run(Trace)
+        scene = player.pack(player.scene(comparison, traces))
+        runs = [summarise(trace) for trace in traces]
+    return Shown(hashlib.sha256(scene.encode()).hexdigest()[:16], scene, runs)
+
+
+@st.cache_resource(max_entries=24, show_spinner=False)
+def _cached(key: str, _comparison: Comparison) -> Shown:
+    return build(_comparison)
+
+
+def build_shared(state: State, comparison: Comparison) -> Shown:
+    """For built-in data only: a class that opens one link trains once."""
+    with st.spinner("Training. A new server compiles its learners first."):
+        return _cached(state.key("step", "present"), comparison)
+
+
+def show(
+    state: State, comparison: Comparison, shown: Shown,
+    on_edit: Callable[[list[Any]], None] | None = None, brief: bool = False,
+) -> None:  # fmt: skip
+    key, step, near = f"player/{state.page}", state.values["step"], None
+    if step is not None:
+        with TURNS:
+            near = player.pack(player.around(comparison, min(step, shown.last)))
+
+    def moved() -> None:
+        if (report := st.session_state[key].get("moved")) is not None:
+            state.change({"step": report["step"]})
+
+    def edited() -> None:
+        if on_edit and (edit := st.session_state[key].get("edited")):
+            on_edit(edit)
+
+    presenting = state.values["present"]
+    data = {
+        "id": shown.id, "scene": shown.scene, "near": near, "step": step, "jump": state.jumps,
+        "editable": bool(on_edit) and not presenting, "presenting": presenting, "brief": brief,
+        "edited": bool(state.values.get("edits")),
+    }  # fmt: skip
+    mount = st.components.v2.component(
+        "linclf_player", html=player.HTML, css=player.CSS, js=player.JS, isolate_styles=False
+    )
+    mount(key=key, data=data, on_moved_change=moved, on_edited_change=edited)
+
+
+def overlay(lines: dict[str, Any]) -> None:
+    """Send the player more to draw, without sending its charts again."""
+    mount = st.components.v2.component("linclf_overlay", js=_OVERLAY_JS, isolate_styles=False)
+    mount(key="overlay", data=lines)

@@ -1,0 +1,63 @@
+"""Below the charts: the table of results, and the verdicts."""
+
+from typing import Any
+
+import streamlit as st
+
+from linclf.lab.comparison import Comparison
+from linclf.theory import bound
+from linclf.theory.verdicts import Facts, describe, explain, figure
+from linclf.ui import player, text
+from linclf.ui.player import Shown
+
+_ENDINGS = {"converged": "Converged", "budget": "Ran out of steps", "diverged": "Diverged"}
+
+
+def table(shown: Shown) -> None:
+    st.header("Results")
+    header = ["Learner", "Accuracy", "Hinge loss", "Updates", "Mistakes", "Swing", "Why it ended"]
+    rows = [
+        [
+            run.model.title,
+            f"{run.accuracy:.1%}",
+            figure(run.hinge_loss),
+            f"{run.updates:,}",
+            f"{run.mistakes:,}",
+            f"± {100 * run.swing:.1f} points",
+            f"{_ENDINGS[run.status]} at step {run.steps:,}",
+        ]
+        for run in shown.runs
+    ]
+    text.table(header, rows, "Results")
+    st.caption(
+        "On the training rows. An update is a step that changes the weights, and a mistake one "
+        "with a margin of 0 or less. Swing is the standard deviation of accuracy over the run's "
+        "second half. Where a curve is too busy to draw, its line is the mean and its band the "
+        "full range."
+    )
+
+
+def overlay(comparison: Comparison, shown: Shown, facts: Facts) -> dict[str, Any]:
+    """The lines that the verdicts add to the charts."""
+    lines: dict[str, Any] = {"id": shown.id}
+    if facts.best is not None:
+        lines["best"] = {"accuracy": facts.best, "label": f"best line: {facts.best:.1%}"}
+    if facts.margin and comparison.values.get("widest"):
+        lines["widest"] = [*facts.margin.coef.tolist(), facts.margin.intercept]
+    return lines
+
+
+def verdicts(comparison: Comparison, shown: Shown, facts: Facts) -> None:
+    player.overlay(overlay(comparison, shown, facts))
+    st.header("Verdicts")
+    st.markdown(text.plain(describe(facts)))
+    rows = []
+    for run in shown.runs:
+        limit = "None applies"
+        if found := bound(run, comparison.data.X, comparison.data.y, facts.margin):
+            limit = (
+                f"{found.quantity} = {figure(found.observed)}, at most {found.formula} = "
+                f"{figure(found.limit)} ({found.source})"
+            )
+        rows.append([run.model.title, explain(run, facts), limit])
+    text.table(["Learner", "What happened", "Beside its bound"], rows, "Verdicts")

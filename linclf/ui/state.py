@@ -1,0 +1,55 @@
+"""A visitor's settings for each page, kept in step with the address bar."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+
+from linclf.lab import links
+from linclf.lab.settings import Values, settled
+
+
+@dataclass
+class State:
+    page: str
+    values: Values
+    notices: list[str] = field(default_factory=list)
+    jumps: int = 0  # counts the times that the step was set from here, not by the player
+    written: dict[str, str] | None = None  # the query as we last wrote it
+    changed: bool = False
+    kept: dict[str, Any] = field(default_factory=dict)  # what the page keeps between runs
+
+    def change(self, changes: Values) -> None:
+        self.values = settled(self.page, self.values | changes)
+        self.notices, self.changed = [], True
+
+    def jump(self, changes: Values, step: int | None = None) -> None:
+        self.change(changes | {"step": step})
+        self.jumps += 1
+
+    def key(self, *without: str) -> str:
+        """The settings as text, to tell whether something built from them is still good."""
+        query = links.to_query(self.page, self.values)
+        return repr([self.page, *(item for item in query.items() if item[0] not in without)])
+
+
+def enter(page: str) -> None:
+    """Note each run's page, so that `current` can tell when a visitor has just arrived."""
+    st.session_state["arrived"] = st.session_state.get("page") != page
+    st.session_state["page"] = page
+
+
+def current(page: str) -> State:
+    """The page's state. A link that the visitor has just opened replaces its settings."""
+    state = st.session_state.setdefault("states", {}).setdefault(
+        page, State(page, settled(page, {}))
+    )
+    query = st.query_params.to_dict()
+    # After a click on a control, the query that came with the click may be out of date.
+    if query and query != state.written and (st.session_state["arrived"] or not state.changed):
+        state.values, state.notices = links.from_query(page, query)
+        state.jumps += 1
+    state.changed, state.written = False, links.to_query(page, state.values)
+    if query != state.written:
+        st.query_params.from_dict(state.written)
+    return state

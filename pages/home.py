@@ -1,0 +1,26 @@
+import streamlit as st
+
+from linclf.lab.comparison import Comparison, dataset
+from linclf.lab.lessons import LESSONS
+from linclf.ui import frame, player
+from linclf.ui.state import State
+from linclf.ui.text import plain
+
+st.set_page_config(page_title="linclf")
+st.title("Watch linear classifiers learn")
+st.markdown(
+    "Compare the Perceptron, ADALINE, Passive-Aggressive and their relatives side by side, replay "
+    "any step with its arithmetic, and share it with a link. Here three of them learn to tell two "
+    "species of iris apart: press **Play**, or pick a lesson below."
+)
+
+state = st.session_state.setdefault("home", State("iris", LESSONS[4].values))
+comparison = Comparison(dataset(state.page, state.values), state.values)
+player.show(state, comparison, player.build_shared(state, comparison), brief=True)
+
+st.header("Ten lessons")
+for pair in zip(LESSONS[::2], LESSONS[1::2], strict=True):
+    for column, lesson in zip(st.columns(2, border=True), pair, strict=True):
+        with column, st.container(gap="xxsmall"):
+            frame.lesson_link(lesson, f"**:primary[{lesson.number}\\. {lesson.title} →]**")
+            st.markdown(plain(lesson.notice))
