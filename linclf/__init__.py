@@ -2,7 +2,7 @@
 
 from linclf.learners import LEARNERS
 from linclf.learners.adaline import AdalineGD, AdalineSGD
-from linclf.learners.base import DivergenceWarning
+from linclf.learners.definition import DivergenceWarning
 from linclf.learners.passive_aggressive import PA, PA1, PA2
 from linclf.learners.perceptron import AveragedPerceptron, Perceptron, PocketPerceptron
 from linclf.learners.second_order import AROW, CW, SCW1, SCW2

@@ -21,7 +21,7 @@ LAST, AVERAGE, POCKET, BATCH = range(4)
 ONE = 0  # the constant feature: 1 with a bias, 0 without
 POSITIVE = 1  # the class code that counts as +1
 FIRST, SECOND = 2, 3  # the rule's parameters
-LARGEST = 4  # if above 0, the largest weight · ‖x‖² so far, and FIRST is divided by it
+LARGEST = 4  # the largest weight · ‖x‖² so far
 KEEP = 5  # LAST, AVERAGE, POCKET or BATCH
 EPOCH = 6  # visits in an epoch
 PLACE = 7  # visits made in this one
@@ -31,11 +31,13 @@ EPOCH_START = 12  # MISTAKES when this epoch began
 POCKET_ERRORS = 13  # below 0 when not yet counted on these rows
 POCKET_JUDGED = 14  # UPDATES when the weights were last held against the pocket
 SCATTERED = 15  # 1 if it pays to load rows ahead
-BOOK_SIZE = 16
+RELATIVE = 16  # 1 if FIRST is divided by LARGEST
+BOOK_SIZE = 17
 
 HUGE = 1e120  # a margin past this has diverged; its square is still finite
 POCKET_EXACT = 2000  # up to this many rows the pocket judges every update, above it 32 an epoch
 AHEAD = 8
+SIGNS = np.array([-1.0, 1.0])  # looked up, because a branch on the label is unpredictable
 
 
 @kernel
@@ -53,27 +55,26 @@ def learn(
     keep, epoch, place = int(book[KEEP]), int(book[EPOCH]), int(book[PLACE])
     steps, updates, mistakes = int(book[STEPS]), int(book[UPDATES]), int(book[MISTAKES])
     last_ahead = len(rows) - AHEAD if book[SCATTERED] else 0
-    relative = book[LARGEST] > 0
+    largest, relative = book[LARGEST], book[RELATIVE] > 0
     status, mark = BUDGET, 0
     for t in range(len(rows)):
         if t < last_ahead:
             fetch(X, rows[t + AHEAD])
             prefetch(codes, rows[t + AHEAD])
         i = rows[t]
-        y = 2.0 * (codes[i] == positive) - 1.0
+        y = SIGNS[np.uint8(codes[i] == positive)]
         weight = 1.0 if weights is None else weights[i]
         score, length = dot(X, i, w)
         margin, length = y * score, length + one
         norm = length if cov is None else covariance.variance(cov, X, i, one)
-        largest = max(book[LARGEST], weight * length) if relative else 1.0
+        reach = max(largest, weight * length)
         step = 0.0
         if norm > 0:
-            step = call(rule, margin, norm, weight, first / largest if relative else first, second)
+            step = call(rule, margin, norm, weight, first / reach if relative else first, second)
         if not abs(margin) + abs(step * norm) < HUGE:  # also catches NaN and inf in the row
             status = DIVERGED
             break
-        if relative:
-            book[LARGEST] = largest
+        largest = reach
         if log is not None and len(log):
             log[t, 0], log[t, 1], log[t, 2], log[t, 3] = margin, norm, step, score
             if side is not None and keep == AVERAGE and steps:
@@ -125,6 +126,7 @@ def learn(
                 status = CONVERGED
                 break
     book[PLACE], book[STEPS], book[UPDATES], book[MISTAKES] = place, steps, updates, mistakes
+    book[LARGEST] = largest
     return status
 
 
@@ -138,7 +140,7 @@ def settled(
         i = np.uint32(row)
         if weights is not None and weights[i] == 0:
             continue
-        y = 2.0 * (codes[i] == book[POSITIVE]) - 1.0
+        y = SIGNS[np.uint8(codes[i] == book[POSITIVE])]
         score, length = dot(X, i, w)
         margin = y * score
         norm = length + book[ONE] if cov is None else covariance.variance(cov, X, i, book[ONE])
@@ -170,7 +172,7 @@ def _errors(X: Any, codes: Any, weights: Any, w: Any, positive: int, enough: flo
     errors = 0.0
     for row in range(len(codes)):
         i = np.uint32(row)
-        y = 2.0 * (codes[i] == positive) - 1.0
+        y = SIGNS[np.uint8(codes[i] == positive)]
         errors += (y * dot(X, i, w)[0] <= 0) * (1.0 if weights is None else weights[i])
         if errors >= enough:
             break

@@ -23,8 +23,12 @@ def scores(X: Any, w: Any, out: Any) -> bool:
 
 
 @kernel
-def score_one(X: Any, w: Any) -> float:
-    return dot(X, np.uint32(0), w)[0]
+def side_of(x: Any, w: Any) -> int:
+    """1 if one row's score is above 0 and 0 if not, or −1 if the row cannot be scored."""
+    if len(x) != len(w) - 1:
+        return -1
+    score = dot(x[None, :], np.uint32(0), w)[0]
+    return int(score > 0) if score - score == 0 else -1
 
 
 def _add_losses(margins: Any, count: int, totals: Any, k: int) -> None:
@@ -77,6 +81,14 @@ def losses(X: Matrix, signs: np.ndarray, W: np.ndarray) -> np.ndarray:
                 _tally(row, n, totals, k)
     totals[:, 0] /= n
     return totals
+
+
+def mean_squared_error(data: Data, positive: int, w: np.ndarray) -> float:
+    errors = np.empty(len(data.codes))
+    scores(unpack(data.X), w, errors)
+    errors -= np.where(data.codes == positive, 1, -1)
+    with np.errstate(over="ignore", invalid="ignore"):
+        return float(np.average(errors**2, weights=data.weights))
 
 
 @kernel

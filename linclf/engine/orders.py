@@ -1,8 +1,4 @@
-"""The order in which rows are visited.
-
-Random numbers are SplitMix64 of (seed, step). Share links depend on this stream, so it is ours
-and never changes.
-"""
+"""The order in which rows are visited."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -10,31 +6,24 @@ from typing import Any
 import numpy as np
 from numba import uint64
 
-from linclf.engine.compiling import helper, kernel
+from linclf.engine.compiling import kernel
+from linclf.engine.splitmix import GAMMA, mix, state_after
 
 ORDERS = ("cyclic", "shuffle", "random")
 _CYCLIC, _SHUFFLE, _RANDOM = range(3)
 _BLOCK = 1 << 16
 
 
-@helper
-def _mix(z: Any) -> Any:
-    z = (z ^ (z >> uint64(30))) * uint64(0xBF58476D1CE4E5B9)
-    z = (z ^ (z >> uint64(27))) * uint64(0x94D049BB133111EB)
-    return z ^ (z >> uint64(31))
-
-
 @kernel
 def _fill(rows: Any, order: int, n: int, seed: int, first_step: int) -> None:
-    gamma = uint64(0x9E3779B97F4A7C15)
-    state = _mix(uint64(seed) + gamma) + uint64(first_step) * gamma
+    state = state_after(seed, first_step)
     place = uint64(first_step % n)  # how far into its epoch this visit is
     for t in range(uint64(len(rows))):
         if order == _CYCLIC:
             rows[t] = place
         else:
-            state += gamma
-            bits = _mix(state) >> uint64(32)
+            state += GAMMA
+            bits = mix(state) >> uint64(32)
             if order == _RANDOM:
                 rows[t] = bits * uint64(n) >> uint64(32)
             else:  # Fisher and Yates, inside out

@@ -13,7 +13,8 @@ from linclf.engine.storage import Matrix, unpack
 STATUS = ("budget", "converged", "diverged")
 TOLERANCE = 1e-12  # how near to its resting margin a row must be for a run to have converged
 _WORK_PER_CALL = 1e8  # multiplications between two chances for Python to notice Ctrl-C
-_CACHE_BYTES = 1 << 18
+_CACHE_BYTES = 1 << 18  # larger data is worth loading ahead
+_SHARED_BYTES = 1 << 21
 
 
 class Data(NamedTuple):
@@ -77,13 +78,15 @@ class Run:
 
     @property
     def weights(self) -> np.ndarray:
+        if self.side is None:
+            return self.w
         return served(self.rule.keep, self.w, self.side, self.book[loop.STEPS])
 
     def begin(self, rule: Rule, data: Data, order: str, tolerance: float) -> None:
         """Get ready for new data. A negative tolerance means never to stop early."""
         self.rule, self.status, book = rule, loop.BUDGET, self.book
         book[loop.FIRST], book[loop.SECOND] = (*rule.parameters, 0, 0)[:2]
-        book[loop.LARGEST] = max(book[loop.LARGEST], np.finfo(float).tiny) if rule.relative else 0
+        book[loop.RELATIVE] = rule.relative
         book[loop.EPOCH], book[loop.PLACE], book[loop.TOLERANCE] = data.epoch, 0, tolerance
         book[loop.POCKET_ERRORS] = book[loop.POCKET_JUDGED] = -1
         book[loop.SCATTERED] = order != "cyclic" and data.X.data.nbytes > _CACHE_BYTES
@@ -102,7 +105,8 @@ class Run:
         """Visit `rows`, unless the run ends first."""
         plain = self.side is None and self.cov is None
         learn = inlined(loop.learn, self.rule.step) if inline and plain else loop.learn
-        size, X, state = self._visits_per_call(data), unpack(data.X), self.arguments()
+        size = max(1, int(_WORK_PER_CALL / self.work(data.X.size / len(data.codes) + 10)))
+        X, state = unpack(data.X), self.arguments()
         for start in range(0, len(rows), size):
             if self.status != loop.BUDGET:
                 return
@@ -122,11 +126,21 @@ class Run:
                 if self.rule.keep == loop.POCKET:
                     self.side = w.copy()
 
-    def _visits_per_call(self, data: Data) -> int:
-        work = data.X.size / len(data.codes) + 10
+    def work(self, cells: float) -> float:
+        """About how many multiplications a visit to a row of this many cells can take."""
         if self.cov is not None:
-            work = 3 * (work if self.rule.diagonal else self.cov.size + 10)
+            return 3 * (cells if self.rule.diagonal else self.cov.size)
         if self.rule.keep == loop.POCKET:
             epoch = self.book[loop.EPOCH]
-            work *= epoch if epoch <= loop.POCKET_EXACT else 32
-        return max(1, int(_WORK_PER_CALL / work))
+            return cells * max(epoch / 2 if epoch <= loop.POCKET_EXACT else 32, 1)
+        return cells
+
+
+def advance_together(runs: list[Run], data: Data, rows: np.ndarray) -> None:
+    """Take several runs over the same rows, a stretch at a time while it is still in the cache."""
+    size = len(rows)
+    if len(runs) > 1 and isinstance(data.X, np.ndarray):
+        size = max(256, _SHARED_BYTES // data.X[0].nbytes)
+    for start in range(0, len(rows), size):
+        for run in runs:
+            run.advance(data, rows[start : start + size], inline=True)

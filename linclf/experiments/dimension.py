@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
-from linclf.engine import measure
+from linclf.engine import measure, splitmix
 from linclf.experiments.study import Study, bits, check_online
 from linclf.learners.base import Learner
 from linclf.learners.inputs import check_count
 from linclf.learners.perceptron import Perceptron
 
-_BLOCK = 1 << 17  # numbers drawn at a time
+_BLOCK = 1 << 18  # numbers drawn at a time
 _CLASSES = np.array([False, True])
 
 
@@ -25,9 +25,7 @@ def _blocks(
     size = max(1, _BLOCK // dim)
     for start in range(0, n, size):
         rows = min(size, n - start)
-        integers = source.random_raw((rows * dim + 1) // 2).view(np.int32)  # two to a draw
-        X = integers[: rows * dim].astype(np.float32).reshape(rows, dim)
-        X *= 2.0**-31
+        X = splitmix.uniform(rows, dim, seed=source.random_raw() >> 1)
         scores = np.empty(rows)
         measure.scores(X, plane, scores)
         yield X, scores >= 0

@@ -6,13 +6,12 @@ Widrow and Hoff (1960), "Adaptive switching circuits", IRE WESCON Convention Rec
 from typing import Any, ClassVar
 
 import numpy as np
-from sklearn.utils.extmath import row_norms
 
 from linclf.engine import loop, measure
 from linclf.engine.run import Data, Rule, Run
-from linclf.engine.storage import unpack
 from linclf.learners import inputs
-from linclf.learners.base import Learner, OnlineLearner, learner
+from linclf.learners.base import Learner, OnlineLearner
+from linclf.learners.definition import learner
 from linclf.learners.inputs import Parameter
 
 AUTO_SHARE = 0.05  # stochastic "auto": η is this over the largest ‖x‖² so far
@@ -36,14 +35,14 @@ class _Adaline(Learner):
     def symbols(self, margin: np.ndarray, norm: np.ndarray, step: np.ndarray) -> dict[str, Any]:
         """η is the one in force at each step, which "auto" may change."""
         gap = 1 - margin
-        eta = np.divide(step, gap, out=np.full(len(gap), self.eta_), where=gap != 0)
+        eta = np.divide(step, gap, out=np.full(len(gap), self.eta_), where=step != 0)
         return {"η": eta, "ℓ": gap**2 / 2}
 
     @property
     def eta_(self) -> float:
         """The learning rate in force."""
         book = self._fitted()[0].book
-        return float(book[loop.FIRST] / (book[loop.LARGEST] or 1))
+        return float(book[loop.FIRST] / (book[loop.RELATIVE] * book[loop.LARGEST] or 1))
 
 
 class AdalineGD(_Adaline):
@@ -99,19 +98,13 @@ class AdalineSGD(_Adaline, OnlineLearner):
 
     def _why_diverged(self, run: Run, data: Data, start: np.ndarray) -> str | None:
         """Diverged if steps overshoot and the cost has ended far above where it began."""
-        if self.eta != "auto" and run.status != loop.CONVERGED:
-            weights = np.ones(len(data.codes)) if data.weights is None else data.weights
-            norms = row_norms(data.X, squared=True).astype(float) + self.fit_intercept
-            largest = (weights * norms).max()
-            signs = np.where(data.codes == run.book[loop.POSITIVE], 1.0, -1.0)
+        largest = run.book[loop.LARGEST]
 
-            def cost(w: np.ndarray) -> float:
-                measure.scores(unpack(data.X), w, norms)
-                with np.errstate(over="ignore", invalid="ignore"):
-                    return float(weights @ (signs - norms) ** 2)
+        def cost(w: np.ndarray) -> float:
+            return measure.mean_squared_error(data, run.book[loop.POSITIVE], w)
 
-            if self.eta_ * largest > 2 and (
-                run.status == loop.DIVERGED or cost(run.w) > 100 * max(cost(start), weights.sum())
-            ):
-                return f"η = {self.eta:g} is above this data's safe limit of {2 / largest:.4g}."
+        if self.eta_ * largest > 2 and (
+            run.status == loop.DIVERGED or cost(run.w) > 100 * max(cost(start), 1)
+        ):
+            return f"η = {self.eta:g} is above this data's safe limit of {2 / largest:.4g}."
         return super()._why_diverged(run, data, start)

@@ -68,7 +68,12 @@ def features(model: Any, X: Any, reset: bool) -> Matrix:
     X = validate_data(
         model, X, reset=reset, accept_sparse="csr", dtype=FLOATS, order="C", ensure_all_finite=False
     )
-    if not isinstance(X, np.ndarray) and not X.has_canonical_format:
+    return X if isinstance(X, np.ndarray) else canonical(X)
+
+
+def canonical(X: Matrix) -> Matrix:
+    """A CSR matrix with each row's columns in order and none twice."""
+    if not X.has_canonical_format:
         X = X.copy()
         X.sum_duplicates()
     return X
@@ -151,7 +156,8 @@ def row_weights(
         weights *= given
     if isinstance(class_weight, dict):
         known = classes.tolist()
-        if strangers := [label for label in class_weight if label not in known]:
+        strangers = [label for label in class_weight if label not in known]
+        if strangers and not set(known) <= set(class_weight):  # a fold may lack a named class
             raise ValueError(f"class_weight names {strangers}, not among the classes {known}.")
         weights *= np.array([class_weight.get(label, 1) for label in known], float)[codes]
     elif class_weight == "balanced":

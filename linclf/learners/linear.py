@@ -4,14 +4,16 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import issparse
+from scipy.sparse import csr_array, issparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
 
 from linclf.engine import loop, measure
 from linclf.engine.run import STATUS, Run
-from linclf.engine.storage import unpack
+from linclf.engine.storage import Matrix, unpack
 from linclf.learners import inputs
+
+_FLOAT = np.dtype(np.float64)
 
 
 class LinearModel(ClassifierMixin, BaseEstimator):
@@ -53,8 +55,11 @@ class LinearModel(ClassifierMixin, BaseEstimator):
 
     def decision_function(self, X: Any) -> np.ndarray:
         """Each row's score w·x + b; with more than two classes, one score a class."""
-        runs = self._fitted()
-        X = inputs.features(self, X, reset=False)
+        self._fitted()
+        return self._scores(inputs.features(self, X, reset=False))
+
+    def _scores(self, X: Matrix) -> np.ndarray:
+        runs = self._runs
         if len(runs) == 1:
             scores = np.empty(X.shape[0])
             finite = measure.scores(unpack(X), runs[0].weights, scores)
@@ -78,26 +83,30 @@ class LinearModel(ClassifierMixin, BaseEstimator):
 
     def predict_one(self, x: Any) -> Any:
         """The label of one row: a sequence, a sparse row, or a dict or Series by feature name."""
-        runs, row = self._fitted(), self._as_row(x)
-        if len(runs) == 1 and type(row) is np.ndarray:
-            score = measure.score_one(row, runs[0].weights)
-            if score - score == 0:
-                return self.classes_[1 if score > 0 else 0]
-        return self.predict(self._named(row))[0]
+        runs = self._fitted()
+        if type(x) is not np.ndarray or x.dtype is not _FLOAT or x.ndim != 1:
+            if issparse(x):
+                return self._labels(self._scores(self._as_row(x)))[0]
+            x = self._as_row(x)[0]
+        if len(runs) == 1 and (side := measure.side_of(x, runs[0].weights)) >= 0:
+            return self.classes_[side]
+        return self._labels(self._scores(self._as_row(x)))[0]
 
     def _as_row(self, x: Any) -> Any:
         """One row as a matrix of the right width."""
         if type(x) is not np.ndarray and type(x) is not list:
             if issparse(x):
-                return x.reshape(1, -1)
+                row = inputs.canonical(csr_array(x.reshape(1, -1), dtype=np.float64))
+                return self._of_our_width(row, row.shape[1:])
             if isinstance(x, dict | pd.Series):
                 x = self._by_name(x)
         row = np.ascontiguousarray(x, np.float64)
-        if row.shape != (self.n_features_in_,):
-            raise ValueError(
-                f"x must be one row of {self.n_features_in_} features, not of shape {row.shape}."
-            )
-        return row[None]
+        return self._of_our_width(row[None], row.shape)
+
+    def _of_our_width(self, row: Matrix, shape: tuple[int, ...]) -> Matrix:
+        if shape != (self.n_features_in_,):
+            raise ValueError(f"x must be one row of {self.n_features_in_} features, not {shape}.")
+        return row
 
     def _by_name(self, x: Any) -> Any:
         names = self.__dict__.get("feature_names_in_")
@@ -108,7 +117,3 @@ class LinearModel(ClassifierMixin, BaseEstimator):
         if len(x) != len(names) or not all(map(x.__contains__, names)):
             raise ValueError(f"x has the features {list(x.keys())}, not {names.tolist()}.")
         return [x[name] for name in names]
-
-    def _named(self, row: Any) -> Any:
-        names = self.__dict__.get("feature_names_in_")
-        return row if names is None or issparse(row) else pd.DataFrame(row, columns=names)

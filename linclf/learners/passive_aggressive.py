@@ -6,7 +6,8 @@ JMLR 7. `norm` is ‖x‖² with the bias's constant 1 in it.
 
 from typing import ClassVar
 
-from linclf.learners.base import OnlineLearner, learner
+from linclf.learners.base import OnlineLearner
+from linclf.learners.definition import learner
 from linclf.learners.inputs import Parameter
 
 AGGRESSIVENESS = Parameter("C", "Aggressiveness: a smaller C lets one row move the line less")

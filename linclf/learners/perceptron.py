@@ -5,7 +5,8 @@ from typing import Any, ClassVar
 import numpy as np
 
 from linclf.engine import loop
-from linclf.learners.base import OnlineLearner, learner
+from linclf.learners.base import OnlineLearner
+from linclf.learners.definition import learner
 from linclf.learners.inputs import Parameter
 
 

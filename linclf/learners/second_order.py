@@ -15,7 +15,8 @@ from linclf.engine import covariance
 from linclf.engine.compiling import helper
 from linclf.engine.run import Data, Rule
 from linclf.learners import inputs
-from linclf.learners.base import OnlineLearner, learner
+from linclf.learners.base import OnlineLearner
+from linclf.learners.definition import learner
 from linclf.learners.inputs import Parameter
 from linclf.learners.passive_aggressive import AGGRESSIVENESS
 

@@ -57,7 +57,7 @@ class Row(NamedTuple):
         if self.log:
             ticks = {"dtick": 1} if last >= 100 else {}
             span = [-0.1, float(np.log10(last)) * 1.01]
-            return style.axis(self.unit, type="log", range=span, **ticks) | {"exponentformat": "SI"}
+            return style.axis(self.unit, type="log", range=span, **ticks)
         return style.axis(self.unit, type="linear", range=[0, last * 1.02]) | {
             "exponentformat": "SI"
         }
@@ -107,9 +107,7 @@ class Row(NamedTuple):
             if not column:
                 figures.append(None)
                 continue
-            peers = [
-                c for group, kind in zip(thinned, apart, strict=True) if kind == own for c in group
-            ]
+            peers = [c for k, group in enumerate(thinned) if apart[k] == own for c in group]
             seen = np.concatenate([include, *(c.low for c in peers), *(c.high for c in peers)])
             floor, scale = -np.inf, {"range": style.padded(seen.min(), seen.max())}
             if log_y:
@@ -119,7 +117,9 @@ class Row(NamedTuple):
                 for series, curve in zip(column, curves, strict=True)
                 for trace in self._traces(series, curve, floor, spec)
             ]
-            y = style.axis(title + "<br>(own scale)" * own, **scale, **options)
+            y = style.axis(
+                title.removeprefix("total ") + ", own scale" if own else title, **scale, **options
+            )
             figures.append(style.figure(traces, self.axis(), y, legend=len(column) > 1))
         return figures
 

@@ -58,7 +58,7 @@ def axis(title: str, **options: Any) -> dict[str, Any]:
         "title": {"text": title, "standoff": 6},
         "gridcolor": _GRID,
         "zeroline": False,
-        "exponentformat": "power",
+        "exponentformat": "SI",
         **options,
     }
 

@@ -1,0 +1,153 @@
+"""The pages in Chromium: a change of seed, playback, an upload and a cold start."""
+
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+import pandas as pd
+
+from benchmarks.timing import problem, race, report
+from tests.serving import DRAWN, chromium, serve
+
+TINY_APP = """
+import random
+import streamlit as st
+st.button("New seed")
+st.plotly_chart({"data": [{"y": [random.random() for _ in range(5)]}]})
+"""
+# Click, and time until a frame has been painted after the first chart has changed.
+REPAINT = """async () => {
+  const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+  const line = () => document.querySelector(".js-line")?.getAttribute("d");
+  const before = line(), start = performance.now();
+  [...document.querySelectorAll("button")].find((b) => b.textContent === "New seed").click();
+  while (line() === before) await new Promise(requestAnimationFrame);
+  await new Promise((done) => setTimeout(done));
+  const first = performance.now() - start;
+  while (document.querySelector(".player:not([data-drawn=all])")) await painted();
+  return [first, performance.now() - start];
+}"""
+FRAME_RATE = """async () => {
+  const player = document.querySelector(".player");
+  let frames = 0;
+  new MutationObserver(() => frames++).observe(player, { attributeFilter: ["data-step"] });
+  await new Promise((done) => setTimeout(done, 3000));
+  return frames / 3;
+}"""
+
+
+def _open(browser: Any, url: str, ready: str = DRAWN) -> Any:
+    page = browser.new_page(viewport={"width": 1440, "height": 900})
+    page.set_default_timeout(120_000)
+    page.received = []
+    page.on("websocket", lambda ws: ws.on("framereceived", lambda m: page.received.append(len(m))))
+    page.goto(url)
+    page.wait_for_selector(ready)
+    return page
+
+
+def _repaints(page: Any, clicks: int = 15) -> tuple[float, float, float]:
+    """Median milliseconds to the charts in sight and to all of them, and kB sent."""
+    found = []
+    for _ in range(clicks):
+        page.wait_for_timeout(500)
+        page.received.clear()
+        found.append((*page.evaluate(REPAINT), sum(page.received) / 1000))
+    page.close()
+    first, every, sent = map(median, zip(*found, strict=True))
+    return first, every, sent
+
+
+def new_seed(browser: Any, url: str, folder: Path) -> None:
+    (folder / "tiny.py").write_text(TINY_APP)
+    with serve(script=folder / "tiny.py") as tiny:
+        floor = _repaints(_open(browser, tiny.url, ".js-line"))[0]
+    first, every, sent = _repaints(_open(browser, f"{url}/iris"))
+    report("New seed on /iris, to the charts in sight", f"{first / floor:.1f}x ({first:.0f} ms; tiny page {floor:.0f} ms)", "4x")
+    report("  to the last chart below the fold", f"{every / floor:.1f}x ({every:.0f} ms)")
+    report("  sent", f"{sent:.0f} kB", "300 kB")
+    for what, link in {
+        "a million steps, four learners": "iris?steps=1000000&l4=perceptron",
+        "a million steps, stochastic ADALINE": "iris?steps=1000000&l1=adaline-sgd&l2=none&l3=none",
+        "a million steps, four second-order": "iris?steps=1000000&l1=cw&l2=arow&l3=scw1&l4=scw2",
+        "2,000 noisy points, 100,000 steps": "blobs?n=2000&noise=0.1&steps=100000",
+        "2,000 noisy points, a million steps, pocket": "blobs?n=2000&noise=0.1&steps=1000000&l1=pocket",
+    }.items():
+        first = _repaints(_open(browser, f"{url}/{link}"), clicks=3)[0]
+        report(f"  {what}", f"{first / floor:.1f}x ({first:.0f} ms)")
+
+
+def playback(browser: Any, url: str) -> None:
+    for link in ("iris", "blobs?n=2000&noise=0.1&steps=100000", "your-data"):
+        page = _open(browser, f"{url}/{link}")
+        page.get_by_label("Jump to step").fill("110")  # from here on, every frame is a new step
+        page.keyboard.press("Enter")
+        page.wait_for_timeout(1500)
+        page.get_by_role("button", name="Play").click()
+        report(f"Playback on /{link}", f"{page.evaluate(FRAME_RATE):.0f} frames a second", "50")
+        page.close()
+
+
+def downloads(browser: Any, url: str) -> None:
+    page = _open(browser, f"{url}/iris")
+    page.get_by_role("button", name="Download").click()
+    for name in ("History", "Steps", "Charts"):
+        start = time.perf_counter()
+        with page.expect_download() as download:
+            page.get_by_role("button", name=name).click()
+        size = Path(download.value.path()).stat().st_size / 1e6
+        report(f"Download of {name} on /iris", f"{time.perf_counter() - start:.1f} s, {size:.0f} MB")
+    page.close()
+
+
+def upload(browser: Any, url: str, folder: Path) -> None:
+    def load() -> None:
+        _open(browser, f"{url}/iris", ".player:not([data-drawn=none]) .js-line").close()
+
+    ordinary = race(load, rounds=3, budget=60)[0]
+    for rows in (10_000, 100_000, 500_000):
+        X, y = problem(rows, 19)
+        path = folder / f"{rows}.csv"
+        pd.DataFrame(X.round(5)).add_prefix("x").assign(label=y).to_csv(path, index=False)
+        reading, found = race(lambda path=path: pd.read_csv(path))[0], []  # type: ignore[misc]
+        for _ in range(3):
+            page = _open(browser, f"{url}/your-data")
+            before = page.inner_text(".last")
+            start = time.perf_counter()
+            page.set_input_files("input[type=file] >> nth=0", path)
+            page.wait_for_function(
+                "(before) => document.querySelector('.last').textContent !== before", arg=before
+            )
+            charts = time.perf_counter() - start
+            page.get_by_text("plane separates this data").first.wait_for()
+            page.get_by_text(f"/{rows * 3 // 4:,}").first.wait_for()
+            found.append((charts, time.perf_counter() - start))
+            page.close()
+        charts, verdicts = map(median, zip(*found, strict=True))
+        allowed = f"3 x {reading:.2f} s + {ordinary:.2f} s" if rows == 100_000 else ""
+        report(f"Upload of {rows:,} x 20 to its charts", f"{charts:.2f} s; verdicts {verdicts:.2f} s", allowed)
+
+
+def cold_start(browser: Any, folder: Path) -> None:
+    times = []
+    for _ in ("empty cache", "full cache"):
+        start = time.perf_counter()
+        with serve(env={"NUMBA_CACHE_DIR": str(folder / "cache")}) as server:
+            asked = time.perf_counter()
+            _open(browser, f"{server.url}/iris", ".js-line").close()
+            times.append((time.perf_counter() - start, time.perf_counter() - asked))
+    for k, what in enumerate(("from launch", "from the first request")):
+        cold, warm = times[0][k], times[1][k]
+        report(f"Cold start, {what}", f"{cold / warm:.1f}x ({cold:.1f} s against {warm:.1f} s)", "2x")
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as name, chromium() as browser:
+        with serve() as server:
+            new_seed(browser, server.url, Path(name))
+            playback(browser, server.url)
+            downloads(browser, server.url)
+            upload(browser, server.url, Path(name))
+        cold_start(browser, Path(name))
