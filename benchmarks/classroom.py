@@ -29,7 +29,9 @@ class Visitor:
             request.rerun_script.widget_states.widgets.add(id=self.button, trigger_value=True)
         await self.socket.send(request.SerializeToString())
         drawn = False
-        while not (reply := ForwardMsg.FromString(await self.socket.recv())).HasField("script_finished"):
+        while not (reply := ForwardMsg.FromString(await self.socket.recv())).HasField(
+            "script_finished"
+        ):
             element = reply.delta.new_element
             kind = element.WhichOneof("type")
             assert kind not in ("exception", "alert"), element
@@ -89,4 +91,7 @@ def main(seconds: float = 120) -> None:
         quarters = ", ".join(f"{part.max():.0f}" for part in np.array_split(memory, 4))
         report("  server's peak memory in each quarter", f"{quarters} MB", "690 MB, level")
         crowd = asyncio.run(_class(server, 30, seconds / 2, busy=True))[0]
-        report("  while one more runs the full experiment", f"{crowd / alone:.1f}x ({crowd * 1e3:.0f} ms)")
+        report(
+            "  while one more runs the full experiment",
+            f"{crowd / alone:.1f}x ({crowd * 1e3:.0f} ms)",
+        )

@@ -33,8 +33,8 @@ FRAME_RATE = """async () => {
   const player = document.querySelector(".player");
   let frames = 0;
   new MutationObserver(() => frames++).observe(player, { attributeFilter: ["data-step"] });
-  await new Promise((done) => setTimeout(done, 3000));
-  return frames / 3;
+  await new Promise((done) => setTimeout(done, 2000));
+  return frames / 2;
 }"""
 
 
@@ -65,7 +65,11 @@ def new_seed(browser: Any, url: str, folder: Path) -> None:
     with serve(script=folder / "tiny.py") as tiny:
         floor = _repaints(_open(browser, tiny.url, ".js-line"))[0]
     first, every, sent = _repaints(_open(browser, f"{url}/iris"))
-    report("New seed on /iris, to the charts in sight", f"{first / floor:.1f}x ({first:.0f} ms; tiny page {floor:.0f} ms)", "4x")
+    report(
+        "New seed on /iris, to the charts in sight",
+        f"{first / floor:.1f}x ({first:.0f} ms; tiny page {floor:.0f} ms)",
+        "4x",
+    )
     report("  to the last chart below the fold", f"{every / floor:.1f}x ({every:.0f} ms)")
     report("  sent", f"{sent:.0f} kB", "300 kB")
     for what, link in {
@@ -93,12 +97,14 @@ def playback(browser: Any, url: str) -> None:
 def downloads(browser: Any, url: str) -> None:
     page = _open(browser, f"{url}/iris")
     page.get_by_role("button", name="Download").click()
-    for name in ("History", "Steps", "Charts"):
+    for name in ("History", "Steps 1", "Charts"):
         start = time.perf_counter()
         with page.expect_download() as download:
             page.get_by_role("button", name=name).click()
         size = Path(download.value.path()).stat().st_size / 1e6
-        report(f"Download of {name} on /iris", f"{time.perf_counter() - start:.1f} s, {size:.0f} MB")
+        report(
+            f"Download of {name} on /iris", f"{time.perf_counter() - start:.1f} s, {size:.0f} MB"
+        )
     page.close()
 
 
@@ -127,7 +133,11 @@ def upload(browser: Any, url: str, folder: Path) -> None:
             page.close()
         charts, verdicts = map(median, zip(*found, strict=True))
         allowed = f"3 x {reading:.2f} s + {ordinary:.2f} s" if rows == 100_000 else ""
-        report(f"Upload of {rows:,} x 20 to its charts", f"{charts:.2f} s; verdicts {verdicts:.2f} s", allowed)
+        report(
+            f"Upload of {rows:,} x 20 to its charts",
+            f"{charts:.2f} s; verdicts {verdicts:.2f} s",
+            allowed,
+        )
 
 
 def cold_start(browser: Any, folder: Path) -> None:
@@ -140,7 +150,9 @@ def cold_start(browser: Any, folder: Path) -> None:
             times.append((time.perf_counter() - start, time.perf_counter() - asked))
     for k, what in enumerate(("from launch", "from the first request")):
         cold, warm = times[0][k], times[1][k]
-        report(f"Cold start, {what}", f"{cold / warm:.1f}x ({cold:.1f} s against {warm:.1f} s)", "2x")
+        report(
+            f"Cold start, {what}", f"{cold / warm:.1f}x ({cold:.1f} s against {warm:.1f} s)", "2x"
+        )
 
 
 def main() -> None:

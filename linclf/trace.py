@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -85,16 +86,23 @@ class Tape:
         return snapshots
 
     def _replay(self, marks: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        run = copy.deepcopy(self._first)
+        """w, the side vector and the served weights after each of the sorted marks."""
+        run, rows, counts = copy.deepcopy(self._first), self.rows, marks
         run.book[loop.TOLERANCE] = -1
-        snapshots = self._play(run, self.rows[: marks[-1]], marks, np.empty((0, 4)))
+        if run.side is None and not run.rule.relative:  # passive steps leave no mark: skip them
+            rows = rows[self.update_steps - 1]
+            counts = np.searchsorted(self.update_steps, marks, "right")
+        is_new = np.diff(counts, prepend=-1) > 0
+        snapshots = self._play(run, rows[: counts[-1]], counts[is_new], np.empty((0, 4)))
+        if not is_new.all():
+            snapshots = snapshots.take(is_new.cumsum() - 1, axis=0)
         w, side = snapshots[:, 0], snapshots[:, 1]
         weights = served(run.rule.keep, w, side, marks[:, None]).copy()
         if marks[-1] == self.n_steps:
             weights[-1] = self.model._runs[0].weights
         return w, side, weights
 
-    @property
+    @cached_property
     def update_steps(self) -> np.ndarray:
         """The steps, counted from 1, that changed the weights."""
         if self.model.keep == loop.BATCH:

@@ -39,7 +39,7 @@ class Rule(NamedTuple):
 
     step: Callable[..., float]  # (margin, norm, row's weight, *parameters)
     parameters: tuple[float, ...] = ()
-    shrink: Callable[..., float] | None = None  # (margin, variance, step, *parameters)
+    shrink: Callable[..., float] | None = None  # (margin, variance, step, first parameter)
     diagonal: bool = False
     keep: int = loop.LAST
     relative: bool = False  # divide the first parameter by the largest weight · ‖x‖² so far

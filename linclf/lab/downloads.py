@@ -1,7 +1,10 @@
 """A comparison as CSV files. Each is built only when it is asked for."""
 
+import io
+
 import numpy as np
 import pandas as pd
+import pyarrow.csv
 
 from linclf.datasets.downloads import to_csv
 from linclf.lab.comparison import Comparison
@@ -12,9 +15,14 @@ MAX_LINES = 100_000  # for each learner
 
 def _stacked(comparison: Comparison, tables: list[pd.DataFrame]) -> bytes:
     """One table after another, under each learner's column number and name."""
+    file = io.BytesIO()
+    file.write(to_csv(pd.DataFrame(columns=["learner", *tables[0].columns])))
+    options = pyarrow.csv.WriteOptions(include_header=False, eol="\r\n")
     for k, (entry, table) in enumerate(zip(comparison.entries, tables, strict=True), 1):
-        table.insert(0, "learner", f"{k}. {entry.title}", allow_duplicates=True)
-    return to_csv(pd.concat(tables, ignore_index=True))
+        columns = [[f"{k}. {entry.title}"] * len(table), *(c.to_numpy() for _, c in table.items())]
+        # Arrow writes numbers ten times as fast as pandas, and lets other visitors run meanwhile.
+        pyarrow.csv.write_csv(pyarrow.table(columns, [""] * len(columns)), file, options)
+    return file.getvalue()
 
 
 def history(comparison: Comparison) -> bytes:
@@ -41,9 +49,8 @@ def visits(comparison: Comparison, last: int) -> bytes:
     tables = []
     for tape in comparison.run():
         table = tape.visits(*block(comparison, last))
-        if len(tape.coef) <= 2 and len(table):
-            after = tape.at(table["step"]).after
-            table[[*["w1", "w2"][: len(tape.coef)], "bias"]] = after
+        if len(tape.coef) == 2:
+            table[["w1", "w2", "bias"]] = tape.at(np.append(table["step"], 0)).after[:-1]
         tables.append(table)
     return _stacked(comparison, tables)
 

@@ -30,7 +30,7 @@ class SecondOrder(OnlineLearner):
     _: KW_ONLY
     covariance: str = "auto"
 
-    shrink: ClassVar[Callable[..., float]]  # (margin, v, α, *parameters) -> β
+    shrink: ClassVar[Callable[..., float]]  # (margin, v, α, the first parameter) -> β
     shrink_formula: ClassVar[str]
 
     def _values(self) -> tuple[float, ...]:
@@ -52,9 +52,9 @@ class SecondOrder(OnlineLearner):
         return Rule(type(self).rule, self._values(), type(self).shrink, diagonal)
 
     def symbols(self, margin: np.ndarray, norm: np.ndarray, step: np.ndarray) -> dict[str, Any]:
-        values = self._values()
+        first = self._values()[0]
         beta = [
-            type(self).shrink(m, v, alpha, *values) if alpha else 0.0
+            type(self).shrink(m, v, alpha, first) if alpha else 0.0
             for m, v, alpha in zip(margin.tolist(), norm.tolist(), step.tolist(), strict=True)
         ]
         return super().symbols(margin, norm, step) | {"β": np.array(beta)}

@@ -73,13 +73,14 @@ def cases(tape: Tape) -> list[dict[str, Any]]:
     if model.keep in _SERVED:
         ending.append(f"{_SERVED[model.keep]}: w = {vector('p', ',  b = ')}")
     change = "Epoch ends: w ← w − η·∇J" if model.keep == loop.BATCH else "Update"
+    final = vector("p" if model.keep in _SERVED else "u", ",  b = ")
     kinds = {
         START: ("Start", [f"w = {vector('u', ',  b = ')}"]),
         PASSIVE: ("◇ Row {=row}. Passive: w stays", lines + ending),
         UPDATED: (f"◇ Row {{=row}}. {change}", lines + moved + ending),
         CAPPED: (f"◇ Row {{=row}}. Update, capped at {model.cap}", lines + moved + ending),
         SUMMING: ("◇ Row {=row}. Summing: w waits for the epoch's end", lines + ending),
-        ENDED: (f"This run ended at step {tape.n_steps:,}", [f"w = {vector('p', ',  b = ')}"]),
+        ENDED: (f"This run ended at step {tape.n_steps:,}", [f"w = {final}"]),
     }
     return [{"heading": heading, "lines": body} for heading, body in kinds.values()]
 
@@ -112,5 +113,8 @@ def numbers(tape: Tape, steps: np.ndarray, at: Moments) -> dict[str, np.ndarray]
     if model.keep == loop.BATCH:
         case = np.where(at.step % tape.epoch == 0, UPDATED, SUMMING)
     case[steps == 0], case[steps > tape.n_steps] = START, ENDED
-    values["case"] = case
-    return {name: np.broadcast_to(value, len(steps)) for name, value in values.items()}
+    text = "".join(line for kind in cases(tape) for line in (kind["heading"], *kind["lines"]))
+    used = re.findall(r"\{=?(.+?)\}", text)
+    return {"case": case} | {
+        name: np.full(len(steps), values[name]) for name in dict.fromkeys(used)
+    }

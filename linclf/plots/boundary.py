@@ -8,7 +8,8 @@ from linclf.plots import style
 from linclf.plots.style import Figure
 from linclf.trace import Moments
 
-_FLAT_SAMPLE, _SCORED_SAMPLE = 2100, 300
+_FLAT_SAMPLE, _SCORED_SAMPLE = 2100, 250
+_CROWD = 400  # more points than this in a figure would slow every frame of playback
 
 
 def _key(name: str, **look: object) -> Figure:
@@ -27,6 +28,7 @@ class Picture:
         self.data, self.flat = data, data.X.shape[1] == 2
         size = _FLAT_SAMPLE if self.flat else _SCORED_SAMPLE
         self.X, self.y = data.X[:size], data.y[:size]  # data this large is already shuffled
+        self.crowded = self.flat and len(self.y) > _CROWD
 
     def across(self, coef: np.ndarray) -> np.ndarray:
         """The unit vector at right angles to `coef` along which the sample spreads most."""
@@ -81,7 +83,7 @@ class Picture:
             "visitY": style.array(
                 (scores / np.where(lengths > 0, lengths, 1)).clip(-height, height)
             ),
-            "levels": style.array(levels.astype(np.int8)),  # in 127ths of the height, sign kept
+            "levels": levels.astype(np.int8),  # in 127ths of the height, sign kept
         }
 
     def figure(self, finals: list[np.ndarray], height: float, widest: bool) -> Figure:
@@ -92,10 +94,10 @@ class Picture:
             marker = {
                 "color": style.CLASS_COLOURS[k],
                 "symbol": style.CLASS_SYMBOLS[k],
-                "size": 7.5 if len(self.y) <= 400 else 4.5,
+                "size": 7.5,
             }
             trace = _key(name, mode="markers", marker=marker)
-            if self.flat:
+            if self.flat and not self.crowded:
                 rows = np.flatnonzero((self.y > 0) == k)
                 trace |= {"x": style.array(self.X[rows, 0]), "y": style.array(self.X[rows, 1])}
                 trace["hovertemplate"] = "(%{x:.4g}, %{y:.4g})"

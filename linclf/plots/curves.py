@@ -1,6 +1,7 @@
 """The charts that follow a run over its steps. Each function gives a row: one figure a learner."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,6 +30,11 @@ class Thinned(NamedTuple):
     high: np.ndarray
 
 
+@lru_cache(maxsize=16)
+def _edges(last: int, log: bool) -> np.ndarray:
+    return np.append(0, (np.geomspace if log else np.linspace)(1, last, BUCKETS)).astype(np.int64)
+
+
 def thin(steps: np.ndarray, values: np.ndarray, log: bool) -> Thinned:
     """At most about BUCKETS points, evenly spaced on the axis, with no spike lost.
 
@@ -36,9 +42,8 @@ def thin(steps: np.ndarray, values: np.ndarray, log: bool) -> Thinned:
     """
     if len(steps) <= BUCKETS:
         return Thinned(steps, values, values, values)
-    edges = (np.geomspace if log else np.linspace)(1, steps[-1], BUCKETS)
-    starts = np.unique(np.r_[0, np.searchsorted(steps, edges.astype(np.int64))])
-    ends = np.r_[starts[1:], len(steps)] - 1
+    starts = np.unique(np.searchsorted(steps, _edges(int(steps[-1]), log)))
+    ends = np.append(starts[1:], len(steps)) - 1
     low, high = np.minimum.reduceat(values, starts), np.maximum.reduceat(values, starts)
     means = np.add.reduceat(values, starts) / (ends + 1 - starts)
     return Thinned(steps[ends], means.clip(low, high), low, high)
@@ -82,8 +87,8 @@ class Row(NamedTuple):
         band = {
             "type": "scatter",
             "mode": "none",
-            "x": style.array(np.r_[x, x[::-1]]),
-            "y": style.array(np.maximum(np.r_[curve.low, curve.high[::-1]], floor)),
+            "x": style.array(np.append(x, x[::-1])),
+            "y": style.array(np.maximum(np.append(curve.low, curve.high[::-1]), floor)),
             "fill": "toself",
             "fillcolor": style.faded(series.colour, 0.22),
             "hoverinfo": "skip",

@@ -1,9 +1,7 @@
 """Everything that the player in the browser is given: figures, and frames to draw over them."""
 
-import base64
 import html
 import json
-import zlib
 from importlib.resources import files
 from typing import Any
 
@@ -24,10 +22,6 @@ PLOTLY_JS = files("plotly") / "package_data" / "plotly.min.js"
 MAX_WEIGHTS = 3
 
 
-def pack(content: Any) -> str:
-    return base64.b64encode(zlib.compress(json.dumps(content).encode(), 1)).decode()
-
-
 def _frames(picture: Picture, tapes: list[Any], steps: np.ndarray) -> Figure:
     """All that changes from step to step, at these steps."""
     height = picture.height([np.append(tape.coef, tape.intercept) for tape in tapes])
@@ -43,7 +37,7 @@ def _frames(picture: Picture, tapes: list[Any], steps: np.ndarray) -> Figure:
         if len(updates := tape.update_steps):
             place = np.searchsorted(updates, steps, "right")
             np.minimum(
-                following, updates.take(place, mode="clip"), following, where=place < len(updates)
+                following, updates.take(place, mode="clip"), out=following, where=place < len(updates)
             )
     return {"steps": style.array(steps), "nextUpdate": style.array(following), "columns": columns}
 
@@ -139,6 +133,7 @@ def scene(comparison: Comparison, traces: list[Trace]) -> Figure:
         "boundary": picture.figure(finals, height, values.get("widest", False)),
         "curves": _curves(comparison, traces, last),
         "height": height,
+        "crowded": picture.crowded,
         "sampled": len(picture.y) < len(data.y),
         "truth": None if truth is None else truth.tolist(),
         "colours": {"classes": style.CLASS_COLOURS, "wrong": style.WRONG, "grey": style.GREY},

@@ -1,6 +1,5 @@
 """Colours, axes and text, as every figure has them."""
 
-import base64
 import html
 from typing import Any
 
@@ -38,14 +37,10 @@ def text(value: str, limit: int = 22) -> str:
     return html.escape(value if len(value) <= limit else value[: limit - 1] + "…", quote=False)
 
 
-def array(values: Any, exact: bool = False) -> dict[str, str]:
-    """Numbers in Plotly's binary form, in single precision where that is enough."""
+def array(values: Any, exact: bool = False) -> np.ndarray:
+    """Numbers as they are sent: in single precision where that is enough."""
     values = np.asarray(values)
-    if values.dtype != np.int8:
-        values = values.astype("<f8")
-        if not exact and not (abs(values) > 1e30).any():
-            values = values.astype("<f4")
-    return {"dtype": values.dtype.str[1:], "bdata": base64.b64encode(values.tobytes()).decode()}
+    return values.astype("<f8" if exact or abs(values).max(initial=0) > 1e30 else "<f4")
 
 
 def padded(low: float, high: float, share: float = 0.06) -> list[float]:

@@ -3,6 +3,7 @@
 import math
 import secrets
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import Any
 
 import streamlit as st
@@ -24,7 +25,7 @@ class Controls:
 
     def __call__(self, *keys: str) -> None:
         """The controls for these keys, side by side."""
-        with st.container(horizontal=True, wrap=False) if len(keys) > 1 else st.container():
+        with st.container(horizontal=True, wrap=False) if len(keys) > 1 else nullcontext():
             for key in keys:
                 self.widget(self.fields[key])
 

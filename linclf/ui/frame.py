@@ -61,6 +61,6 @@ def lesson_link(lesson: Lesson, label: str) -> None:
 
 
 def lesson_menu() -> None:
-    with st.popover("Lessons"), st.container(gap=None):
-        for lesson in LESSONS:
+    with (menu := st.popover("Lessons", on_change="rerun")), st.container(gap=None):
+        for lesson in LESSONS if menu.open else ():
             lesson_link(lesson, f"{lesson.number}\\. {lesson.title}")

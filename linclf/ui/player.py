@@ -1,8 +1,6 @@
 """Running a comparison, and putting the player on the page."""
 
 import hashlib
-import os
-import threading
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -10,12 +8,12 @@ import streamlit as st
 
 from linclf.lab.comparison import Comparison
 from linclf.plots import player
+from linclf.plots.packing import pack
 from linclf.theory.bounds import Summary, summarise
 from linclf.trace import Trace
 from linclf.ui.state import State
+from linclf.ui.traffic import TURNS
 
-# Histories are large while they last, and more at once than there are cores would be no faster.
-TURNS = threading.Semaphore(max(2, os.cpu_count() or 2))
 _OVERLAY_JS = """
 export default function ({ data }) {
   window.linclfOverlay = data;
@@ -39,7 +37,7 @@ class Shown(NamedTuple):
 def build(comparison: Comparison) -> Shown:
     with TURNS:
         traces = comparison.run(Trace)
-        scene = player.pack(player.scene(comparison, traces))
+        scene = pack(player.scene(comparison, traces))
         runs = [summarise(trace) for trace in traces]
     return Shown(hashlib.sha256(scene.encode()).hexdigest()[:16], scene, runs)
 
@@ -62,7 +60,7 @@ def show(
     key, step, near = f"player/{state.page}", state.values["step"], None
     if step is not None:
         with TURNS:
-            near = player.pack(player.around(comparison, min(step, shown.last)))
+            near = pack(player.around(comparison, min(step, shown.last)))
 
     def moved() -> None:
         if (report := st.session_state[key].get("moved")) is not None:

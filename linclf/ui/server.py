@@ -17,7 +17,7 @@ from starlette.routing import Route
 from linclf import PA, datasets, record
 from linclf.datasets import DataError
 from linclf.plots.player import PLOTLY_JS
-from linclf.ui import state
+from linclf.ui import state, traffic
 from linclf.ui.text import plain
 
 # Drawn here because Streamlit fetches its own icons from another host.
@@ -74,7 +74,8 @@ def show(page: Any) -> None:
     st.html(_CSS)
     state.enter(page.url_path)
     try:
-        page.run()
+        with traffic.foreground():
+            page.run()
     except DataError as error:
         st.warning(plain(str(error)))
 

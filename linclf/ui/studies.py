@@ -1,10 +1,11 @@
 """The experiments' view: a quick result at once, and the full size on request."""
 
 import time
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 
 from linclf.datasets.downloads import to_csv
@@ -12,18 +13,25 @@ from linclf.experiments import Study
 from linclf.lab import studies
 from linclf.lab.settings import STUDIES
 from linclf.plots.studies import panels
-from linclf.ui import frame, take_away, text
+from linclf.ui import frame, take_away, text, traffic
 from linclf.ui.controls import Controls
 
-# All full-size studies share one worker and take turns, a trial each. A trial starts only when
-# its page asks for it, so the work stops when the visitor leaves.
-_WORKER = ThreadPoolExecutor(1)
 _CONFIG = {
     "displaylogo": False,
     "showSendToCloud": False,
     "modeBarButtonsToRemove": ["select2d", "lasso2d"],
 }
-_REDRAW_SECONDS = 1.0
+
+
+def _table(study: Study, table: pd.DataFrame) -> None:
+    """One line for each value of the swept setting, and one column for each of the others."""
+    *settings, swept = study.points.columns
+    cells: dict[float, dict[str, str]] = {}
+    for point in table.fillna(0).to_dict("records"):
+        name = ", ".join(point[s] if s == "learner" else f"{s} {point[s]:g}" for s in settings)
+        cells.setdefault(point[swept], {})[name] = f"{point[study.measure]:.4f} ± {point['se']:.4f}"
+    rows = [[f"{x:,g}", *row.values()] for x, row in cells.items()]
+    text.table([swept, *next(iter(cells.values()))], rows, "Experiment")
 
 
 def _draw(place: Any, study: Study, results: list[np.ndarray]) -> None:
@@ -34,27 +42,29 @@ def _draw(place: Any, study: Study, results: list[np.ndarray]) -> None:
             with column:
                 if title:
                     st.markdown(f"**{title.capitalize()}**")
-                st.plotly_chart(figure, config=_CONFIG)
+                st.plotly_chart(figure, config=_CONFIG, key=f"{title}/{len(results)}")
         st.caption(
             f"Means of {len(results):,} trials. Bands reach two standard errors each way, "
             "and the table gives one."
         )
-        *settings, swept = study.points.columns
-        cells = table.assign(
-            cell=[
-                f"{m:.4f} ± {e:.4f}"
-                for m, e in zip(table[study.measure], table["se"].fillna(0), strict=True)
-            ]
-        ).pivot_table("cell", swept, settings, aggfunc="first", sort=False)
-        names = [
-            ", ".join(
-                str(v) if name == "learner" else f"{name} {v:g}"
-                for name, v in zip(settings, key if len(settings) > 1 else [key], strict=True)
-            )
-            for key in cells.columns
-        ]
-        rows = [[f"{x:,g}", *row] for x, row in zip(cells.index, cells.to_numpy(), strict=True)]
-        text.table([swept, *names], rows, "Experiment")
+        _table(study, table)
+
+
+def _advance(
+    study: Study, results: list[np.ndarray], full: bool, progress: Any, chart: Any
+) -> None:
+    """Run the missing trials, showing the results so far each time that they have grown by half."""
+    drawn, ticked = 1, 0.0
+    while (number := len(results)) < study.trials:
+        if full and number > 1.5 * drawn:
+            _draw(chart, study, results[: (drawn := number)])
+        if time.monotonic() > ticked + 0.2:  # this is also where a click can interrupt
+            ticked = time.monotonic()
+            progress.progress(number / study.trials, f"{number:,} of {study.trials:,} trials")
+        trial = partial(study.trial, number)  # one at a time, so leaving the page stops the work
+        result = traffic.in_background(trial) if full else trial()
+        results[number : number + 1] = [result]  # an interrupted run may have made it too
+    progress.empty()
 
 
 @st.cache_resource(max_entries=64, show_spinner=False)
@@ -101,25 +111,11 @@ def show(controls: Controls) -> None:
     elif not full or kept["stopped"]:
         action.button("Continue" if full else "Run full size", on_click=start)
 
-    drawn, count, ticked = time.monotonic() - full * _REDRAW_SECONDS * 0.8, 0, 0.0
-    while running and len(results) < study.trials:
-        number = len(results)
-        result = _WORKER.submit(study.trial, number).result() if full else study.trial(number)
-        results[number : number + 1] = [
-            result
-        ]  # an interrupted run may have just made the same one
-        if (now := time.monotonic()) > ticked + 0.2:
-            ticked = now
-            progress.progress(
-                len(results) / study.trials, f"{len(results):,} of {study.trials:,} trials"
-            )
-        if now > drawn + _REDRAW_SECONDS and len(results) < study.trials:
-            _draw(chart, study, results[: (count := len(results))])
-            drawn = time.monotonic()
-    progress.empty()
-    if full and running:
-        action.empty()
-    if not full:
-        _finished(key)[:] = results
-    if len(results) > count:
+    if running:
+        _advance(study, results, full, progress, chart)
+        if full:
+            action.empty()
+        else:
+            _finished(key)[:] = results
+    if results:
         _draw(chart, study, results)

@@ -8,7 +8,8 @@ import streamlit as st
 from linclf.lab import downloads
 from linclf.lab.comparison import Comparison
 from linclf.plots.player import standalone
-from linclf.ui.player import TURNS, Shown
+from linclf.ui.player import Shown
+from linclf.ui.traffic import TURNS
 
 _TYPES = {"csv": "text/csv", "html": "text/html", "json": "application/json"}
 
@@ -24,7 +25,10 @@ def button(label: str, name: str, make: Callable[[], Any], **options: Any) -> No
 
 def menu(title: str, comparison: Comparison, shown: Shown, overlay: Callable[[], Any]) -> None:
     start, stop = downloads.block(comparison, shown.last)
-    with st.popover("Download"):
+    popover = st.popover("Download", on_change="rerun")
+    if not popover.open:
+        return
+    with popover:
         for label, name, make in [
             ("History (CSV)", "history.csv", lambda: downloads.history(comparison)),
             (

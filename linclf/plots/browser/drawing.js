@@ -2,16 +2,14 @@
 
 const TYPES = { f4: Float32Array, f8: Float64Array, i1: Int8Array };
 
-function bytes(base64) {
-  const text = atob(base64), out = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) out[i] = text.charCodeAt(i);
-  return out;
-}
-
+/** The reverse of packing.py. */
 async function unpack(packed) {
-  const stream = new Blob([bytes(packed)]).stream().pipeThrough(new DecompressionStream("deflate"));
-  const revive = (_, v) => (v?.bdata === undefined ? v : new TYPES[v.dtype](bytes(v.bdata).buffer));
-  return JSON.parse(await new Response(stream).text(), revive);
+  const text = atob(packed), zipped = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) zipped[i] = text.charCodeAt(i);
+  const whole = await new Response(new Response(zipped).body.pipeThrough(new DecompressionStream("deflate"))).arrayBuffer();
+  const start = 4 + new DataView(whole).getUint32(0, true);
+  const revive = (_, v) => (v?.dtype ? new TYPES[v.dtype](whole.slice(start + v.bytes[0], start + v.bytes[1])) : v);
+  return JSON.parse(new TextDecoder().decode(whole.slice(4, start)), revive);
 }
 
 function loadPlotly() {
@@ -22,6 +20,11 @@ function loadPlotly() {
 
 function add(parent, tag, className = "") {
   return parent.appendChild(Object.assign(document.createElement(tag), { className }));
+}
+
+/** Writing the same text again would still make the browser lay the page out. */
+function write(element, text) {
+  if (element.textContent !== text) element.textContent = text;
 }
 
 /** Put one frame's numbers into a line of arithmetic. */
@@ -51,14 +54,32 @@ function cut(corners, [a, b, c]) {
   return { inside, ends };
 }
 
+const shapes = new Map();
+
+/** A circle or a regular polygon, filled or outlined. It is drawn once, and then only copied. */
+function shape(colour, radius, sides, lineWidth = 0) {
+  const ratio = devicePixelRatio, key = [colour, radius, sides, lineWidth, ratio].join();
+  if (!shapes.has(key)) {
+    const size = 2 * Math.ceil((radius + lineWidth) * ratio);
+    const g = new OffscreenCanvas(size, size).getContext("2d");
+    g.setTransform(ratio, 0, 0, ratio, size / 2, size / 2);
+    for (let k = 0; k < sides; k++) g.lineTo(radius * Math.sin((2 * Math.PI * k) / sides), -radius * Math.cos((2 * Math.PI * k) / sides));
+    g.closePath();
+    Object.assign(g, { fillStyle: colour, strokeStyle: colour, lineWidth })[lineWidth ? "stroke" : "fill"]();
+    shapes.set(key, g.canvas.transferToImageBitmap());
+  }
+  return shapes.get(key);
+}
+
 /** A chart's canvas, cleared and clipped to its axes, with ways to draw in their units. */
-function penFor({ plot, canvas }) {
+function penFor({ plot }, canvas) {
   const { xaxis: x, yaxis: y, width, height } = plot._fullLayout, ratio = devicePixelRatio;
   if (canvas.width !== Math.round(width * ratio)) canvas.width = Math.round(width * ratio);
   if (canvas.height !== Math.round(height * ratio)) canvas.height = Math.round(height * ratio);
   const g = canvas.getContext("2d");
   g.reset();
   g.scale(ratio, ratio);
+  g.imageSmoothingEnabled = false;
   g.rect(x._offset, y._offset, x._length, y._length);
   g.clip();
   const at = ([u, v]) => [x._offset + x.l2p(u), y._offset + y.l2p(v)];
@@ -79,54 +100,51 @@ function penFor({ plot, canvas }) {
       Object.assign(g, { strokeStyle, lineWidth }).stroke();
       g.setLineDash([]);
     },
-    mark(point, radius, sides = 0) {
-      const [px, py] = at(point);
-      g.moveTo(px + (sides ? 0 : radius), py - (sides ? radius : 0));
-      if (!sides) return g.arc(px, py, radius, 0, 7);
-      for (let k = 1; k <= sides; k++) {
-        const turn = (2 * Math.PI * k) / sides;
-        g.lineTo(px + radius * Math.sin(turn), py - radius * Math.cos(turn));
-      }
+    stamp(shape, point) {
+      const [px, py] = at(point), size = shape.width / ratio;
+      g.drawImage(shape, Math.round(px * ratio - shape.width / 2) / ratio, Math.round(py * ratio - shape.width / 2) / ratio, size, size);
     },
   };
 }
 
+function drawPoints(pen, { colours: { classes } }, label, point) {
+  const radius = label.length > 400 ? 2.2 : 3, dots = [shape(classes[0], radius + 1, 3), shape(classes[1], radius, 24)];
+  label.forEach((sign, k) => pen.stamp(dots[+(sign > 0)], point(k)));
+}
+
+/** Points that are too many for Plotly's figure go on a canvas of their own, under the moving one. */
+function drawCrowd(chart, scene, { points: { x, y, label } }) {
+  const pen = penFor(chart, chart.crowd);
+  if (scene.crowded) drawPoints(pen, scene, label, (k) => [x[k], y[k]]);
+}
+
 /** Regions, lines and marks for frame i. Returns how many of the drawn points are right. */
 function drawBoundary(chart, scene, column, frame, i, { ink, widest, visiting }) {
-  const pen = penFor(chart), { g } = pen, { classes, wrong, grey } = scene.colours;
+  const pen = penFor(chart, chart.canvas), { classes, wrong, grey } = scene.colours;
   const [a, b, c] = [frame.lineA[i], frame.lineB[i], frame.lineC[i]];
-  const { x, y, label } = column.points, n = x.length, small = n > 400;
+  const { x, y, label } = column.points, n = x.length;
   const point = (k) => [x[k], y ? y[k] : (frame.levels[i * n + k] * scene.height) / 127];
   pen.shade([a, b, c], classes[1]);
   pen.shade([-a, -b, -c], classes[0]);
-  for (const side of y ? [] : [0, 1]) {
-    g.beginPath();
-    for (let k = 0; k < n; k++) if (label[k] > 0 === side > 0) pen.mark(point(k), side ? 3 : 4, side ? 0 : 3);
-    Object.assign(g, { fillStyle: classes[side] }).fill();
-  }
+  if (!y) drawPoints(pen, scene, label, point);
   if (column.marginLines) for (const m of [-1, 1]) pen.line([a, b, c + m], column.colour, 1);
   pen.line([a, b, c], column.colour, 3);
   if (scene.truth) pen.line(scene.truth, grey, 2, [8, 6]);
   if (widest) pen.line(widest, ink, 2, [2, 4]);
 
+  const ring = n > 400 ? shape(wrong, 3.5, 24, 1) : shape(wrong, 6.5, 24, 1.6);
   let right = 0;
-  g.beginPath();
   for (let k = 0; k < n; k++) {
     const p = point(k);
     if (label[k] * (y ? a * p[0] + b * p[1] + c : p[1]) > 0) right++;
-    else pen.mark(p, small ? 3.5 : 6.5);
+    else pen.stamp(ring, p);
   }
-  Object.assign(g, { strokeStyle: wrong, lineWidth: small ? 1 : 1.6 }).stroke();
-  if (visiting) {
-    g.beginPath();
-    pen.mark([frame.visitX[i], frame.visitY[i]], 12, 4);
-    Object.assign(g, { strokeStyle: ink, lineWidth: 2.2 }).stroke();
-  }
+  if (visiting) pen.stamp(shape(ink, 12, 4, 2.2), [frame.visitX[i], frame.visitY[i]]);
   return right;
 }
 
 function drawBest(chart, best, { ink, font }) {
-  const pen = penFor(chart);
+  const pen = penFor(chart, chart.canvas);
   if (!best) return;
   pen.line([0, 1, -best.accuracy], ink, 1, [4, 4]);
   const { xaxis: x, yaxis: y } = chart.plot._fullLayout;
@@ -160,7 +178,7 @@ async function saveImage(views, { ink, paper, font }, name) {
       if (chart.plot) {
         image.src = await Plotly.toImage(chart.plot, { format: "svg", ...box });
         await image.decode();
-        for (const layer of [image, chart.canvas]) g.drawImage(layer, left, top, box.width, box.height);
+        for (const layer of [image, ...chart.box.querySelectorAll("canvas")]) g.drawImage(layer, left, top, box.width, box.height);
       }
       top += box.height;
     }

@@ -118,7 +118,9 @@ class Player {
       view.charts.push(chart);
       if (!this.figure(row, k)) continue;
       chart.box.classList.toggle("keyed", this.figure(row, k).layout.showlegend);
-      Object.assign(chart, { plot: add(chart.box, "div", "plot"), canvas: add(chart.box, "canvas") });
+      chart.plot = add(chart.box, "div", "plot");
+      if (row === "boundary") chart.crowd = add(chart.box, "canvas", "crowd");
+      if (row === "boundary" || row === "accuracy") chart.canvas = add(chart.box, "canvas", "lines");
       if (row === "boundary") chart.box.onpointerdown = (down) => addEventListener("pointerup", (up) => this.edit(chart, down, up), { once: true });
       else chart.cursor = add(chart.box, "div", "cursor");
     }
@@ -162,9 +164,10 @@ class Player {
     const own = { ...structuredClone(layout), width: chart.rect.width, height: chart.rect.height, font: { color: ink, family: font, size: 12 } };
     for (const [axis, range] of Object.entries(this.zoom[chart.row] ?? {})) own[axis].range = [...range];
     if (matchMedia("(pointer: coarse)").matches) own.dragmode = false; // a finger scrolls the page
-    const first = !chart.plot.on;
-    Plotly.react(chart.plot, data.map((trace) => ({ ...trace })), own, CONFIG);
-    chart.stale = false;
+    const first = !chart.plot.on, look = chart.row === "boundary" && JSON.stringify([data, own]); // it seldom changes
+    if (!look || look !== chart.look) Plotly.react(chart.plot, data.map((trace) => ({ ...trace })), own, CONFIG);
+    Object.assign(chart, { look, stale: false });
+    if (chart.crowd) drawCrowd(chart, this.scene, this.scene.columns[chart.k]);
     if (!first) return;
     chart.plot.on("plotly_relayout", (change) => {
       if (!Object.keys(change).some((key) => key.includes(".range"))) return;
@@ -184,7 +187,7 @@ class Player {
 
   draw() {
     const { scene, step } = this, found = this.frames.get(step);
-    this.$("[data-do=play]").textContent = this.playing ? "Pause" : "Play";
+    write(this.$("[data-do=play]"), this.playing ? "Pause" : "Play");
     if (this.playing || this.shownStep !== step) this.$(".step").value = this.shownStep = step;
     this.$(".scrubber").value = this.rung();
     this.root.classList.toggle("waiting", !found);
@@ -200,13 +203,13 @@ class Player {
           const look = { ink: this.theme.ink, widest: this.facts?.widest, visiting: step > 0 && step <= column.end };
           const right = drawBoundary(chart, scene, column, frame, i, look);
           const ending = step >= column.end && column.status !== "budget" ? `, ${column.status}` : "";
-          view.score.textContent = `${right}/${column.points.x.length}${scene.sampled ? " drawn" : ""} right${ending}`;
+          write(view.score, `${right}/${column.points.x.length}${scene.sampled ? " drawn" : ""} right${ending}`);
         }
       }
       if (!view.lines) return;
-      view.heading.textContent = fill(heading, frame, i);
+      write(view.heading, fill(heading, frame, i));
       while (view.lines.children.length < lines.length) add(view.lines, "div");
-      [...view.lines.children].forEach((line, j) => (line.textContent = fill(lines[j] ?? "", frame, i)));
+      [...view.lines.children].forEach((line, j) => write(line, fill(lines[j] ?? "", frame, i)));
     });
   }
 

@@ -1,0 +1,189 @@
+import re
+import shutil
+import time
+
+import pandas as pd
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+import serving
+from driving import (
+    at_step,
+    button,
+    choose,
+    download,
+    in_address,
+    jump,
+    place,
+    share,
+    shown_weights,
+    type_in,
+)
+from linclf.lab.lessons import LESSONS
+
+ALERT, TABLE = "[data-testid=stAlert]", "table[aria-label=Experiment]"
+
+
+def go_to(page, title):
+    page.get_by_test_id("stTopNavLink").filter(has_text=title).click()
+
+
+def test_every_lesson_is_one_click_from_home(visit):
+    page = visit("/")
+    for lesson in LESSONS:
+        page.get_by_role("link", name=f"{lesson.number}. {lesson.title}").click()
+        expect(page.get_by_text(f"Lesson {lesson.number}. {lesson.title}.")).to_be_visible()
+        expect(page.get_by_role("table", name="Verdicts")).to_be_visible()
+        go_to(page, "linclf")
+
+
+def test_lessons_and_presets_from_a_page(visit):
+    page = visit("/iris?step=9")
+    expect(page.get_by_text("The best possible line gets 97/100.")).to_be_visible()
+    page.get_by_role("button", name="Lessons").click()
+    page.get_by_role("link", name="7. ADALINE").click()
+    expect(page.get_by_role("table", name="Verdicts")).to_contain_text("above this data's limit of 0.001579")
+    at_step(page, 1000)
+    page.keyboard.press("Escape")
+    button(page, "PA v PA-I v PA-II").click()
+    expect(page.locator(".title strong")).to_have_text(
+        ["PA", "PA-I (C = 0.01)", "PA-II (C = 0.01)"]
+    )
+    before = page.url
+    button(page, "New seed").click()
+    expect(page).not_to_have_url(before)
+
+
+def test_a_link_restores_everything_on_a_cold_server_under_a_base_path(visit, server, tmp_path):
+    page = visit("/blobs?noise=0.1")
+    page.mouse.click(*place(page, 4, 1))
+    expect(page.locator(".score").first).to_contain_text("/101")
+    choose(page, "Learner 1", "SCW-I")
+    type_in(page, "confidence", "0.75")
+    in_address(page, "l1.confidence=0.75")
+    button(page, "New seed").click()
+    expect(page).not_to_have_url(re.compile("seed=0&"))
+    jump(page, 1234)
+    link, weights = share(page), shown_weights(page)
+    assert link == page.url
+    with serving.serve(
+        "--server.baseUrlPath=class/ml", env={"NUMBA_CACHE_DIR": str(tmp_path)}
+    ) as cold:
+        moved = link.replace(server.url, f"{cold.url}/class/ml")
+        other = visit(moved)
+        at_step(other, 1234)
+        assert shown_weights(other) == weights
+        assert share(other) == moved
+
+
+def test_reloading_or_leaving_and_coming_back_loses_nothing(visit):
+    page = visit("/iris")
+    choose(page, "Scaling", "Raw")
+    in_address(page, "scaling=raw")
+    jump(page, 4321)
+    weights = shown_weights(page)
+    for leave in (page.reload, lambda: go_to(page, "Gaussian blobs")):
+        leave()
+        if leave != page.reload:
+            at_step(page, 5000)
+            go_to(page, "Iris")
+        at_step(page, 4321)
+        assert shown_weights(page) == weights
+        expect(page.get_by_role("combobox", name="Scaling")).to_have_value("Raw")
+
+
+def test_a_mangled_link_names_what_it_dropped(visit):
+    page = visit("/blobs?v=1&n=99999999&l1=![a](b):red[c]&steps=ten&seed=4")
+    expect(page.locator(ALERT)).to_contain_text(["n=“99999999”", "steps=“ten”", "![a](b)"])
+    assert page.locator(f"{ALERT} :is(a, img)").count() == 0
+    in_address(page, "n=100&")
+    in_address(page, "seed=4&")
+
+
+@pytest.mark.parametrize(
+    ("link", "sentence"),
+    [
+        ("/iris?plus=virginica", "choose two different species"),
+        ("/iris?x2=petal-length", "same feature is chosen twice"),
+        ("/blobs?l1=none&l2=none&l3=none", "No learner is chosen"),
+        ("/true-boundary?trueb=50", "only one class"),
+        ("/experiments?l1=none&l2=none&l3=none", "No learner is chosen"),
+    ],
+)
+def test_impossible_settings_get_a_sentence(visit, link, sentence):
+    expect(visit(link, ALERT).locator(ALERT)).to_contain_text(sentence)
+
+
+def test_presentation_hides_the_controls(visit):
+    page = visit("/blobs?present=1")
+    expect(page.get_by_test_id("stSidebar")).to_be_hidden()
+    expect(button(page, "New seed")).to_have_count(0)
+    expect(button(page, "Play")).to_be_visible()
+    button(page, "Show controls").click()
+    expect(page.get_by_test_id("stSidebar")).to_be_visible()
+
+
+def test_a_phone_gets_one_column_and_no_sideways_scroll(visit):
+    page = visit("/iris", width=390, color_scheme="dark")
+    boxes = [chart.bounding_box() for chart in page.locator(".boundary").all()]
+    assert [box["width"] > 340 and box["x"] + box["width"] <= 390 for box in boxes] == [True] * 3
+    assert page.get_by_test_id("stMain").evaluate("(main) => main.scrollWidth") <= 390
+
+
+@pytest.mark.parametrize("study", ["label-noise", "instance-noise", "aggressiveness", "length"])
+def test_experiments_open_with_a_result(visit, study):
+    page = visit(f"/experiments?study={study}&l4=arow", TABLE)
+    expect(page.locator(TABLE)).to_contain_text("AROW")
+    expect(page.locator(".js-line").first).to_be_attached()
+
+
+def test_a_full_experiment_fills_in_stops_and_ends_when_its_visitor_leaves(visit, server):
+    def comes_to_rest():
+        process = psutil.Process(server.pid)
+        return any(process.cpu_percent(0.5) < 20 for _ in range(10))
+
+    page = visit("/experiments?study=dimension&solo=arow", TABLE)  # its full size takes an hour
+    assert "slope" in page.locator(".legend").text_content()
+    button(page, "Run full size").click()
+    expect(page.locator(TABLE)).to_contain_text("100,000")
+    expect(page.get_by_text("of 1,000 trials")).to_be_visible()
+    button(page, "Stop").click()
+    expect(button(page, "Continue")).to_be_visible()
+    assert 1 < pd.read_csv(download(page, "Download CSV"))["trials"][0] < 1000
+    assert comes_to_rest()
+    for leave in (lambda: go_to(page, "Iris"), page.close):
+        go_to(page, "Experiments")
+        page.get_by_role("button", name=re.compile("Continue|Stop")).wait_for()
+        if button(page, "Continue").count():
+            button(page, "Continue").click()
+        expect(page.get_by_text("of 1,000 trials")).to_be_visible()
+        time.sleep(0.5)
+        leave()
+        assert comes_to_rest()
+
+
+@pytest.mark.skipif(not shutil.which("nginx"), reason="nginx is not installed")
+def test_behind_the_documented_proxy(visit, tmp_path):
+    documented = re.search(
+        "```nginx\n(.*?)```", (serving.ROOT / "docs/hosting.md").read_text(), re.S
+    )
+    port, config = serving.free_port(), tmp_path / "nginx.conf"
+    with serving.serve("--server.baseUrlPath=linclf") as app:
+        location = documented[1].replace("http://127.0.0.1:8501", app.url)
+        folders = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+        config.write_text(
+            f"daemon off; master_process off; pid {tmp_path}/pid; events {{}} http {{ access_log off;"
+            + "".join(f"{name}_temp_path {tmp_path}/{name};" for name in folders)
+            + f"server {{ listen 127.0.0.1:{port}; {location} }} }}"
+        )
+        with serving.listening(["nginx", "-e", "stderr", "-c", config], port) as proxy:
+            page = visit(f"{proxy.url}/linclf/iris?step=5000")
+            jump(page, 77_777)
+            assert share(page).startswith(f"{proxy.url}/linclf/iris?v=1&")
+            page = visit(f"{proxy.url}/linclf/your-data")
+            rows = "".join(f"{k % 97},{k % 89},{'ab'[k % 97 > 40]}\n" for k in range(300_000))
+            (tmp_path / "large.csv").write_text(rows)
+            page.locator("input[type=file]").first.set_input_files(tmp_path / "large.csv")
+            expect(page.get_by_text("300,000 rows")).to_be_visible()
+            assert b"linclf-model" in download(page, "Download the model").read_bytes()
