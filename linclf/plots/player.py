@@ -37,7 +37,10 @@ def _frames(picture: Picture, tapes: list[Any], steps: np.ndarray) -> Figure:
         if len(updates := tape.update_steps):
             place = np.searchsorted(updates, steps, "right")
             np.minimum(
-                following, updates.take(place, mode="clip"), out=following, where=place < len(updates)
+                following,
+                updates.take(place, mode="clip"),
+                out=following,
+                where=place < len(updates),
             )
     return {"steps": style.array(steps), "nextUpdate": style.array(following), "columns": columns}
 

@@ -96,7 +96,7 @@ def _take_model(state: State, comparison: Comparison, data: Prepared, shown: Sho
         take_away.button("Download the model (JSON)", "linclf-model.json", model.to_json)
         st.caption("Its weights are in your file's units. `linclf.datasets.load_model` opens it.")
     with right:
-        if file := uploads.file_input("Score a second file", "second file"):
+        if file := uploads.file_input("Score a second file", uploads.uploader_key("second")):
             try:
                 table = _kept(state, "second", file.file_id, lambda: datasets.read_table(file))
                 scored = _kept(

@@ -64,7 +64,7 @@ def show(
 
     def moved() -> None:
         if (report := st.session_state[key].get("moved")) is not None:
-            state.change({"step": report["step"]})
+            state.move(report["step"])
 
     def edited() -> None:
         if on_edit and (edit := st.session_state[key].get("edited")):

@@ -4,6 +4,7 @@ from typing import Any
 
 import streamlit as st
 
+from linclf.datasets import Prepared
 from linclf.lab.comparison import Comparison
 from linclf.theory import bound
 from linclf.theory.verdicts import Facts, describe, explain, figure
@@ -50,7 +51,8 @@ def overlay(comparison: Comparison, shown: Shown, facts: Facts) -> dict[str, Any
 def verdicts(comparison: Comparison, shown: Shown, facts: Facts) -> None:
     player.overlay(overlay(comparison, shown, facts))
     st.header("Verdicts")
-    st.markdown(text.plain(describe(facts)))
+    scope = "These are about the training rows. " * isinstance(comparison.data, Prepared)
+    st.markdown(text.plain(scope + describe(facts)))
     rows = []
     for run in shown.runs:
         limit = "None applies"

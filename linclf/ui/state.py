@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from linclf.lab import links
-from linclf.lab.settings import Values, settled
+from linclf.lab.settings import MAX_STEPS, Values, settled
 
 
 @dataclass
@@ -22,6 +22,11 @@ class State:
     def change(self, changes: Values) -> None:
         self.values = settled(self.page, self.values | changes)
         self.notices, self.changed = [], True
+
+    def move(self, step: Any) -> None:
+        """Follow the player."""
+        valid = type(step) is int and 0 <= step <= MAX_STEPS
+        self.values, self.changed = self.values | {"step": step if valid else None}, True
 
     def jump(self, changes: Values, step: int | None = None) -> None:
         self.change(changes | {"step": step})

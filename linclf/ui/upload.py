@@ -57,6 +57,10 @@ def _opened(name: str, table: pd.DataFrame, is_example: bool = False) -> Upload:
     return upload
 
 
+def uploader_key(name: str) -> str:
+    return f"{name}/{st.session_state.get('uploader')}"
+
+
 def file_input(label: str, key: str, **options: Any) -> Any:
     return st.file_uploader(
         label, key=key, max_upload_size=math.ceil(limits().megabytes), **options
@@ -65,12 +69,11 @@ def file_input(label: str, key: str, **options: Any) -> Any:
 
 def choose_file(state: State) -> Upload:
     """The file in use. One that is refused leaves the one before in place."""
-    kept = state.kept
+    kept, key = state.kept, uploader_key("file")
 
     def received() -> None:
-        file, state.changed = st.session_state["file"], True
-        if file is None:
-            kept.clear()
+        file, state.changed = st.session_state[key], True
+        if file is None:  # also sent just before a new file, which may yet be refused
             return
         try:
             upload = _opened(file.name, datasets.read_table(file))
@@ -81,9 +84,16 @@ def choose_file(state: State) -> Upload:
             kept["upload"] = upload
             state.jump({})
 
-    file_input("CSV, TSV, aligned text, xlsx or LIBSVM", "file", on_change=received)
+    def forget() -> None:
+        kept.clear()
+        st.session_state["uploader"] = uuid4().hex  # a new uploader, so the old one lets go of it
+        state.jump({})
+
+    file_input("CSV, TSV, aligned text, xlsx or LIBSVM", key, on_change=received)
     if "upload" not in kept:
         kept["upload"] = _opened(EXAMPLE, datasets.breast_cancer(), is_example=True)
+    if not kept["upload"].is_example:
+        st.button("Forget my file", on_click=forget, type="tertiary")
     return kept["upload"]
 
 

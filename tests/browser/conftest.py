@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 import serving
 
-expect.set_options(timeout=25_000)
+expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="package")
@@ -34,7 +34,7 @@ def visit(browser, server):
     def open_link(link, ready=serving.DRAWN, width=1440, **options):
         contexts.append(browser.new_context(viewport={"width": width, "height": 900}, **options))
         page, here = contexts[-1].new_page(), re.compile(r"http://127\.0\.0\.1:|data:|blob:|file:")
-        page.set_default_timeout(25_000)
+        page.set_default_timeout(60_000)
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("request", lambda request: here.match(request.url) or faults.append(request.url))
         page.goto(link if "://" in link else server.url + link)

@@ -1,3 +1,4 @@
+import os
 import re
 import shutil
 import time
@@ -43,7 +44,9 @@ def test_lessons_and_presets_from_a_page(visit):
     expect(page.get_by_text("The best possible line gets 97/100.")).to_be_visible()
     page.get_by_role("button", name="Lessons").click()
     page.get_by_role("link", name="7. ADALINE").click()
-    expect(page.get_by_role("table", name="Verdicts")).to_contain_text("above this data's limit of 0.001579")
+    expect(page.get_by_role("table", name="Verdicts")).to_contain_text(
+        "above this data's limit of 0.001579"
+    )
     at_step(page, 1000)
     page.keyboard.press("Escape")
     button(page, "PA v PA-I v PA-II").click()
@@ -163,7 +166,9 @@ def test_a_full_experiment_fills_in_stops_and_ends_when_its_visitor_leaves(visit
         assert comes_to_rest()
 
 
-@pytest.mark.skipif(not shutil.which("nginx"), reason="nginx is not installed")
+@pytest.mark.skipif(
+    not (shutil.which("nginx") or os.environ.get("CI")), reason="nginx is not installed"
+)
 def test_behind_the_documented_proxy(visit, tmp_path):
     documented = re.search(
         "```nginx\n(.*?)```", (serving.ROOT / "docs/hosting.md").read_text(), re.S

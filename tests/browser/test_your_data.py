@@ -78,3 +78,5 @@ def test_bad_files_get_a_sentence_and_lose_nothing(visit, awkward, tmp_path):
     page.get_by_test_id("stTopNavLink").filter(has_text="Your data").click()
     expect(page.get_by_text("300 rows")).to_be_visible()
     in_address(page, "steps=777")
+    button(page, "Forget my file").click()
+    expect(page.get_by_text("Preview of the example")).to_be_visible()
