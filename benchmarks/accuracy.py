@@ -10,7 +10,7 @@ from sklearn.preprocessing import StandardScaler
 from benchmarks.timing import report
 from linclf import LEARNERS
 
-SEEDS = 10
+SEEDS = 30
 PEERS = {
     "scikit-learn Perceptron": linear_model.Perceptron(),
     "scikit-learn PA-I": linear_model.SGDClassifier(penalty=None, learning_rate="pa1", eta0=1.0),

@@ -18,7 +18,7 @@ def _peer(**options: Any) -> SGDClassifier:
 def one_row() -> None:
     X, y = problem(5000, 10)
     rows, labels = list(X), (y == 1).tolist()
-    dicts = [dict(enumerate(row)) for row in X.tolist()]  # River's own form
+    dicts: Any = [dict(enumerate(row)) for row in X.tolist()]  # River's own form
     ours = PA1(0.1, fit_intercept=False).learn_one(rows[0], labels[0], classes=[False, True])
     river = PAClassifier(C=0.1, mode=1, learn_intercept=False)
     river.learn_one(dicts[0], labels[0])

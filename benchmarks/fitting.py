@@ -54,7 +54,7 @@ def ratio(ours: Any, theirs: Any, X: Any, y: np.ndarray) -> float:
 
 
 def dense() -> None:
-    found = {}
+    found: dict[str, float] = {}
     for n, d in SHAPES:
         X64, y = problem(n, d)
         for X in (X64, X64.astype(np.float32)):

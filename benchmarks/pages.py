@@ -77,7 +77,7 @@ def new_seed(browser: Any, url: str, folder: Path) -> None:
         "a million steps, stochastic ADALINE": "iris?steps=1000000&l1=adaline-sgd&l2=none&l3=none",
         "a million steps, four second-order": "iris?steps=1000000&l1=cw&l2=arow&l3=scw1&l4=scw2",
         "2,000 noisy points, 100,000 steps": "blobs?n=2000&noise=0.1&steps=100000",
-        "2,000 noisy points, a million steps, pocket": "blobs?n=2000&noise=0.1&steps=1000000&l1=pocket",
+        "the same, a million steps, pocket": "blobs?n=2000&noise=0.1&steps=1000000&l1=pocket",
     }.items():
         first = _repaints(_open(browser, f"{url}/{link}"), clicks=3)[0]
         report(f"  {what}", f"{first / floor:.1f}x ({first:.0f} ms)")

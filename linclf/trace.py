@@ -17,7 +17,6 @@ from linclf.learners.base import Learner
 MAX_STEPS = 50_000_000
 MEASURES = ("accuracy", "hinge_loss", "squared_error")
 _MEASURE_BUDGET = 4e8  # multiplications that measuring may take
-_WEIGHT_BUDGET = 4e6  # numbers in the history of weights
 
 
 class Moments(NamedTuple):
@@ -64,7 +63,7 @@ class Tape:
         rows = orders.visits(model._order, self.epoch, inputs.as_seed(model.random_state), steps)
         self.rows = rows if active is None else active[rows]
 
-        log = np.empty((steps, 4))
+        log = np.empty((steps, 3))
         self._play(run, self.rows, np.empty(0, np.int64), log)
         self.reason = model._finish(run, data, start[0])  # why it diverged, if it did
         self.status = STATUS[run.status]
@@ -73,7 +72,7 @@ class Tape:
         )
         model.n_iter_ = -(-self.n_steps // self.epoch)
         self.rows = self.rows[: self.n_steps]
-        self.margins, self.norms, self.step_sizes, _ = log[: self.n_steps].T
+        self.margins, self.norms, self.step_sizes = log[: self.n_steps].T
         self.coef, self.intercept = model.coef_[0], float(model.intercept_[0])
         self.signs = 2.0 * data.codes - 1
 
@@ -93,7 +92,7 @@ class Tape:
             rows = rows[self.update_steps - 1]
             counts = np.searchsorted(self.update_steps, marks, "right")
         is_new = np.diff(counts, prepend=-1) > 0
-        snapshots = self._play(run, rows[: counts[-1]], counts[is_new], np.empty((0, 4)))
+        snapshots = self._play(run, rows[: counts[-1]], counts[is_new], np.empty((0, 3)))
         if not is_new.all():
             snapshots = snapshots.take(is_new.cumsum() - 1, axis=0)
         w, side = snapshots[:, 0], snapshots[:, 1]
@@ -157,11 +156,12 @@ class Tape:
 class Trace(Tape):
     """A tape with the weights and losses at `steps`, which `complete` says are all its changes."""
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+    def __init__(self, *args: Any, max_weights: float = 4e6) -> None:
+        """As for `Tape`. `max_weights` limits the numbers in the history of weights."""
+        super().__init__(*args)
         X = self.data.X
         size = X.shape[1] + 1
-        room = min(_MEASURE_BUDGET / (X.size + X.shape[0]), _WEIGHT_BUDGET / size)
+        room = min(_MEASURE_BUDGET / (X.size + X.shape[0]), max_weights / size)
         changes = self.update_steps
         if self.model.keep == loop.AVERAGE:
             changes = np.arange(1, self.n_steps + 1)

@@ -11,14 +11,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from linclf.datasets.downloads import to_csv
 from linclf.datasets.encoding import CategoryFeature, Feature, NumberFeature
 from linclf.datasets.files import read_bytes
 from linclf.datasets.limits import DataError
 from linclf.datasets.phrases import counted, listed, quoted
 from linclf.datasets.preparing import Prepared
-
-__all__ = ["TableModel", "load_model", "to_csv"]
 
 FORMAT, VERSION = "linclf-model", 1
 

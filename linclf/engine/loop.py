@@ -48,7 +48,7 @@ def learn(
 ) -> int:  # fmt: skip
     """Visit `rows` in turn, and return BUDGET, CONVERGED or DIVERGED. A later call resumes.
 
-    `log` gets each visit's margin, norm, step and served score, if it has room for them.
+    `log` gets each visit's margin, norm and step, and in any fourth column its served score.
     `snapshots` gets w and the side vector after the numbers of steps in `marks`.
     """
     one, positive, first, second = book[ONE], int(book[POSITIVE]), book[FIRST], book[SECOND]
@@ -76,11 +76,13 @@ def learn(
             break
         largest = reach
         if log is not None and len(log):
-            log[t, 0], log[t, 1], log[t, 2], log[t, 3] = margin, norm, step, score
-            if side is not None and keep == AVERAGE and steps:
-                log[t, 3] = score - dot(X, i, side)[0] / steps
-            if side is not None and keep == POCKET:
-                log[t, 3] = dot(X, i, side)[0]
+            log[t, 0], log[t, 1], log[t, 2] = margin, norm, step
+            if log.shape[1] > 3:
+                log[t, 3] = score
+                if side is not None and keep == AVERAGE and steps:
+                    log[t, 3] = score - dot(X, i, side)[0] / steps
+                if side is not None and keep == POCKET:
+                    log[t, 3] = dot(X, i, side)[0]
 
         if side is not None and keep == BATCH:
             if place == 0:

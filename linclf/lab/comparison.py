@@ -1,6 +1,7 @@
 """From a page's settings to its data, its learners and their runs."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from linclf.datasets.preparing import Prepared
 from linclf.lab.settings import MAX_STEPS, SLOTS, Values, parameters
 from linclf.learners import LEARNERS
 from linclf.learners.base import Learner, OnlineLearner
-from linclf.trace import Tape
+from linclf.trace import Tape, Trace
 
 
 class Entry(NamedTuple):
@@ -96,8 +97,19 @@ class Comparison:
             return datasets.small_weights(self.data.X.shape[1], v["seed"])
         return ([v["w1"], v["w2"]], v["b"]) if v["start"] == "chosen" else (None, None)
 
-    def run(self, kind: Any = Tape) -> list[Any]:
-        """Each learner's `Tape` or `Trace`. Training again is cheaper than keeping them."""
+    @property
+    def is_long(self) -> bool:
+        return self.steps * len(self.entries) > 500_000
+
+    def tapes(self) -> list[Tape]:
+        """Each learner's run. Training again is cheaper than keeping them."""
+        return self._run(Tape)
+
+    def traces(self) -> list[Trace]:
+        """The runs with their histories, which four at a time must fit a small server."""
+        return self._run(partial(Trace, max_weights=750_000))
+
+    def _run(self, kind: Any) -> list[Any]:
         X, y = self.data.X, self.data.y
         try:
             return [kind(entry.model, X, y, self.steps, *self.start) for entry in self.entries]

@@ -8,7 +8,6 @@ import pyarrow.csv
 
 from linclf.datasets.downloads import to_csv
 from linclf.lab.comparison import Comparison
-from linclf.trace import Trace
 
 MAX_LINES = 100_000  # for each learner
 
@@ -27,7 +26,7 @@ def _stacked(comparison: Comparison, tables: list[pd.DataFrame]) -> bytes:
 
 def history(comparison: Comparison) -> bytes:
     tables = []
-    for trace in comparison.run(Trace):
+    for trace in comparison.traces():
         table = trace.to_frame(comparison.data.feature_names)
         lines = min(MAX_LINES, 10 * MAX_LINES // table.shape[1])
         if len(table) > lines:  # all of the early updates, and evenly spaced later ones
@@ -47,7 +46,7 @@ def block(comparison: Comparison, last: int) -> tuple[int, int]:
 
 def visits(comparison: Comparison, last: int) -> bytes:
     tables = []
-    for tape in comparison.run():
+    for tape in comparison.tapes():
         table = tape.visits(*block(comparison, last))
         if len(tape.coef) == 2:
             table[["w1", "w2", "bias"]] = tape.at(np.append(table["step"], 0)).after[:-1]

@@ -73,11 +73,6 @@ class AdalineGD(_Adaline):
                 return f"η = {self.eta:g} is above this data's limit of {2 / curvature:.4g}."
         return super()._why_diverged(run, data, start)
 
-    def _why_chunk_diverged(self, run: Run, data: Data) -> str | None:
-        if reason := self._why_diverged(run, data, run.w):  # a chunk is a whole batch
-            run.status = loop.DIVERGED
-        return reason
-
 
 @learner
 class AdalineSGD(_Adaline, OnlineLearner):
@@ -103,8 +98,10 @@ class AdalineSGD(_Adaline, OnlineLearner):
         def cost(w: np.ndarray) -> float:
             return measure.mean_squared_error(data, run.book[loop.POSITIVE], w)
 
-        if self.eta_ * largest > 2 and (
-            run.status == loop.DIVERGED or cost(run.w) > 100 * max(cost(start), 1)
+        if (
+            data.epoch
+            and self.eta_ * largest > 2
+            and (run.status == loop.DIVERGED or cost(run.w) > 100 * max(cost(start), 1))
         ):
             return f"η = {self.eta:g} is above this data's safe limit of {2 / largest:.4g}."
         return super()._why_diverged(run, data, start)

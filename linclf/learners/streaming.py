@@ -117,7 +117,9 @@ class Streaming(Definition):
         return scores[0] if len(scores) == 1 else np.transpose(scores)
 
     def _why_chunk_diverged(self, run: Run, data: Data) -> str | None:
-        return self._why_diverged(run, data, run.w) if run.status == loop.DIVERGED else None
+        if reason := self._why_diverged(run, data, np.zeros(len(run.w))):
+            run.status = loop.DIVERGED
+        return reason
 
     def _chunk(self, X: Any, y: Any, classes: Any, sample_weight: Any) -> Data:
         self._check_parameters()

@@ -9,7 +9,7 @@ import numpy as np
 
 
 def pack(content: Any) -> str:
-    """Base 64 of zlib of: the JSON's length (4 bytes), the JSON, and the arrays that it points to."""
+    """Base 64 of zlib of: the JSON's length (4 bytes), the JSON, and then its arrays."""
     arrays = bytearray()
 
     def pointer(array: np.ndarray) -> dict[str, Any]:

@@ -47,7 +47,7 @@ def _frames(picture: Picture, tapes: list[Any], steps: np.ndarray) -> Figure:
 
 def around(comparison: Comparison, step: int) -> Figure:
     """Frames for the steps and updates near one step, so that stepping on needs no server."""
-    tapes: list[Tape] = comparison.run()
+    tapes: list[Tape] = comparison.tapes()
     near = [np.arange(step - 40, step + 81)]
     near += [tape.update_steps[np.searchsorted(tape.update_steps, step) :][:25] for tape in tapes]
     steps = np.unique(np.concatenate(near).clip(0, max(tape.n_steps for tape in tapes)))

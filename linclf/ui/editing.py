@@ -49,6 +49,6 @@ def _throw_outlier(state: State, data: Dataset) -> None:
     plus, minus = (data.X[data.y == label].mean(axis=0) for label in (1, -1))
     _keep(state, ("add", *_raw(data, *(minus + (minus - plus) / 4)), 1))
     state.change(PA_TRIO)
-    tape = Comparison(dataset(state.page, state.values), state.values).run()[0]
+    tape = Comparison(dataset(state.page, state.values), state.values).tapes()[0]
     visits = np.flatnonzero(tape.rows == len(data.y))
     state.jump({}, int(visits[-1]) + 1 if len(visits) else None)

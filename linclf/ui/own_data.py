@@ -1,7 +1,6 @@
 """The view of a visitor's own data: held-out results, and the model to take away."""
 
 import threading
-from collections.abc import Callable
 from concurrent.futures import Future, wait
 from typing import Any
 
@@ -23,14 +22,6 @@ from linclf.ui.state import State
 
 TITLE = "Your data"
 _SOLVER = threading.Lock()  # one large linear program at a time leaves a core for the charts
-
-
-def _kept(state: State, name: str, key: Any, make: Callable[[], Any]) -> Any:
-    """`make()`, kept in this visitor's session for as long as `key` stays the same."""
-    if state.kept.get(name, (None,))[0] != key:
-        state.kept.pop(name, None)
-        state.kept[name] = key, make()
-    return state.kept[name][1]
 
 
 def _examine_later(state: State, key: Any, data: Prepared) -> Future[Facts]:
@@ -98,10 +89,9 @@ def _take_model(state: State, comparison: Comparison, data: Prepared, shown: Sho
     with right:
         if file := uploads.file_input("Score a second file", uploads.uploader_key("second")):
             try:
-                table = _kept(state, "second", file.file_id, lambda: datasets.read_table(file))
-                scored = _kept(
-                    state, "scored", (file.file_id, model), lambda: model.score_table(table)
-                )
+                table = state.keep("second", file.file_id, lambda: datasets.read_table(file))
+                key = file.file_id, model
+                scored = state.keep("scored", key, lambda: model.score_table(table))
             except DataError as error:
                 st.warning(text.plain(f"{file.name} was not scored. {error}"))
                 return
@@ -126,13 +116,13 @@ def compare(controls: Controls, upload: uploads.Upload) -> None:
     key, data = (upload.id, repr(arguments)), None
     with st.container(gap="xsmall"):
         try:
-            data = _kept(state, "data", key, lambda: datasets.prepare(upload.table, **arguments))
+            data = state.keep("data", key, lambda: datasets.prepare(upload.table, **arguments))
         finally:
             uploads.preview(upload, data.notes if data else [])
         comparison = Comparison(data, values)
         with st.spinner("Training"):
             run_key = key, state.key("step", "present")
-            shown = _kept(state, "shown", run_key, lambda: player.build(comparison))
+            shown = state.keep("shown", run_key, lambda: player.build(comparison))
         predictions = _headline(data, shown)
         if data.X.shape[1] != 2:
             st.caption(
@@ -145,7 +135,7 @@ def compare(controls: Controls, upload: uploads.Upload) -> None:
     verdicts = st.container()
     _take_model(state, comparison, data, shown)
 
-    facts = _kept(state, "facts", key, lambda: _examine_later(state, key, data))
+    facts = state.keep("facts", key, lambda: _examine_later(state, key, data))
     if not values["present"]:
         with buttons:
             name = None if upload.is_example else upload.name

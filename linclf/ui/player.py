@@ -10,9 +10,8 @@ from linclf.lab.comparison import Comparison
 from linclf.plots import player
 from linclf.plots.packing import pack
 from linclf.theory.bounds import Summary, summarise
-from linclf.trace import Trace
 from linclf.ui.state import State
-from linclf.ui.traffic import TURNS
+from linclf.ui.traffic import turn
 
 _OVERLAY_JS = """
 export default function ({ data }) {
@@ -35,8 +34,8 @@ class Shown(NamedTuple):
 
 
 def build(comparison: Comparison) -> Shown:
-    with TURNS:
-        traces = comparison.run(Trace)
+    with turn(comparison.is_long):
+        traces = comparison.traces()
         scene = pack(player.scene(comparison, traces))
         runs = [summarise(trace) for trace in traces]
     return Shown(hashlib.sha256(scene.encode()).hexdigest()[:16], scene, runs)
@@ -57,10 +56,13 @@ def show(
     state: State, comparison: Comparison, shown: Shown,
     on_edit: Callable[[list[Any]], None] | None = None, brief: bool = False,
 ) -> None:  # fmt: skip
-    key, step, near = f"player/{state.page}", state.values["step"], None
-    if step is not None:
-        with TURNS:
-            near = pack(player.around(comparison, min(step, shown.last)))
+    key, step = f"player/{state.page}", state.values["step"]
+
+    def frames() -> str:
+        with turn(comparison.is_long):
+            return pack(player.around(comparison, min(step, shown.last)))
+
+    near = None if step is None else state.keep("near", (shown.id, step), frames)
 
     def moved() -> None:
         if (report := st.session_state[key].get("moved")) is not None:

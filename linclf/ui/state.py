@@ -1,5 +1,6 @@
 """A visitor's settings for each page, kept in step with the address bar."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -31,6 +32,14 @@ class State:
     def jump(self, changes: Values, step: int | None = None) -> None:
         self.change(changes | {"step": step})
         self.jumps += 1
+
+    def keep(self, name: str, key: Any, make: Callable[[], Any]) -> Any:
+        """`make()`, kept in this visitor's session for as long as `key` stays the same."""
+        if (held := self.kept.get(name)) is None or held[0] != key:
+            del held  # so that the old one's memory is free for the new one
+            self.kept.pop(name, None)
+            self.kept[name] = held = key, make()
+        return held[1]
 
     def key(self, *without: str) -> str:
         """The settings as text, to tell whether something built from them is still good."""

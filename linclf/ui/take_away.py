@@ -9,14 +9,14 @@ from linclf.lab import downloads
 from linclf.lab.comparison import Comparison
 from linclf.plots.player import standalone
 from linclf.ui.player import Shown
-from linclf.ui.traffic import TURNS
+from linclf.ui.traffic import turn
 
 _TYPES = {"csv": "text/csv", "html": "text/html", "json": "application/json"}
 
 
 def button(label: str, name: str, make: Callable[[], Any], **options: Any) -> None:
     def build() -> bytes | str:
-        with TURNS:
+        with turn(long=True):
             return make()
 
     mime = _TYPES[name.rsplit(".", 1)[-1]]

@@ -4,18 +4,26 @@ import os
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import TypeVar
 
 T = TypeVar("T")
 
 # Histories are large while they last, and more at once than there are cores would be no faster.
-TURNS = threading.Semaphore(max(2, os.cpu_count() or 2))
+_TURNS = threading.Semaphore(max(2, os.cpu_count() or 2))
+_LONG_TURN = threading.Lock()
 
 _PATIENCE = 1.0  # seconds that background work waits for a quiet moment
 _BACKGROUND = ThreadPoolExecutor(1)
 _changed = threading.Condition()
 _busy: set[int] = set()
+
+
+@contextmanager
+def turn(long: bool) -> Iterator[None]:
+    """Wait for a turn to train. Long runs go one at a time, so short ones can always pass."""
+    with _LONG_TURN if long else nullcontext(), _TURNS:
+        yield
 
 
 def _mark(busy: bool) -> None:

@@ -1,7 +1,6 @@
 import os
 import re
 import shutil
-import time
 
 import pandas as pd
 import psutil
@@ -151,17 +150,17 @@ def test_a_full_experiment_fills_in_stops_and_ends_when_its_visitor_leaves(visit
     button(page, "Run full size").click()
     expect(page.locator(TABLE)).to_contain_text("100,000")
     expect(page.get_by_text("of 1,000 trials")).to_be_visible()
-    button(page, "Stop").click()
+    main = page.get_by_test_id("stMainBlockContainer")
+    button(main, "Stop").click()
     expect(button(page, "Continue")).to_be_visible()
     assert 1 < pd.read_csv(download(page, "Download CSV"))["trials"][0] < 1000
     assert comes_to_rest()
+    button(page, "Continue").click()
     for leave in (lambda: go_to(page, "Iris"), page.close):
-        go_to(page, "Experiments")
-        page.get_by_role("button", name=re.compile("Continue|Stop")).wait_for()
-        if button(page, "Continue").count():
-            button(page, "Continue").click()
+        if "/iris" in page.url:
+            go_to(page, "Experiments")
         expect(page.get_by_text("of 1,000 trials")).to_be_visible()
-        time.sleep(0.5)
+        assert psutil.Process(server.pid).cpu_percent(0.5) > 20
         leave()
         assert comes_to_rest()
 
@@ -178,7 +177,8 @@ def test_behind_the_documented_proxy(visit, tmp_path):
         location = documented[1].replace("http://127.0.0.1:8501", app.url)
         folders = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
         config.write_text(
-            f"daemon off; master_process off; pid {tmp_path}/pid; events {{}} http {{ access_log off;"
+            f"daemon off; master_process off; pid {tmp_path}/pid;"
+            + "events {} http { access_log off;"
             + "".join(f"{name}_temp_path {tmp_path}/{name};" for name in folders)
             + f"server {{ listen 127.0.0.1:{port}; {location} }} }}"
         )

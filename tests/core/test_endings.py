@@ -77,6 +77,12 @@ def test_stochastic_adaline_says_that_it_diverged(epochs):
 
 
 @pytest.mark.parametrize("cls", [AdalineGD, AdalineSGD])
+def test_a_chunk_that_blows_up_warns_too(cls):
+    with pytest.warns(DivergenceWarning, match="limit"):
+        assert cls(eta=0.1).partial_fit(*IRIS).status_ == "diverged"
+
+
+@pytest.mark.parametrize("cls", [AdalineGD, AdalineSGD])
 @pytest.mark.parametrize("scale", [1e-30, 1e-6, 1, 1e6, 1e30, [1e-6, 1, 1e3, 1e9] * 5])
 def test_auto_eta_never_diverges(cls, scale):
     X, y = noisy(d=20)

@@ -10,14 +10,13 @@ from linclf.lab.comparison import Comparison, dataset
 from linclf.lab.lessons import LESSONS, matching
 from linclf.lab.settings import settled
 from linclf.plots.curves import angles
-from linclf.trace import Trace
 
 
 def run(number, **changes):
     lesson = LESSONS[number - 1]
     values = lesson.values | changes
     data = dataset(lesson.page, values)
-    return data, *Comparison(data, values).run(Trace)
+    return data, *Comparison(data, values).traces()
 
 
 def test_1_the_perceptron_stops_at_the_first_clean_epoch():

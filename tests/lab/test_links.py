@@ -16,7 +16,6 @@ from linclf.lab.settings import PAGES, fields, settled
 from linclf.plots.packing import pack
 from linclf.plots.player import scene
 from linclf.theory.verdicts import examine
-from linclf.trace import Trace
 
 STORED = json.loads((Path(__file__).parent / "links_v1.json").read_text())
 
@@ -31,7 +30,7 @@ def test_stored_links_give_their_results(stored):
     if page == "experiments":
         found = studies.study(values).run().iloc[-3:, -3]
     else:
-        tapes = Comparison(dataset(page, values), values).run()
+        tapes = Comparison(dataset(page, values), values).tapes()
         found = [[*tape.coef, tape.intercept] for tape in tapes]
     assert_allclose(found, stored["expected"], rtol=1e-7)
 
@@ -69,7 +68,7 @@ def test_any_settings_give_a_scene_or_a_sentence(page):
         values |= {"steps": min(values["steps"], 3000), "n": min(values.get("n", 0), 450)}
         try:
             comparison = Comparison(dataset(page, values), values)
-            content = scene(comparison, comparison.run(Trace))
+            content = scene(comparison, comparison.traces())
         except DataError:
             continue
         json.dumps(content, default=lambda array: array.tolist(), allow_nan=False)

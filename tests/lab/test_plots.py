@@ -10,7 +10,6 @@ from linclf.lab.comparison import Comparison, dataset
 from linclf.lab.settings import line_up, settled
 from linclf.plots import arithmetic, curves, player
 from linclf.plots.boundary import Picture
-from linclf.trace import Trace
 
 
 def compare(page, settings):
@@ -40,7 +39,7 @@ def by_hand(text):
 @pytest.mark.parametrize("learner", LEARNERS)
 def test_the_shown_arithmetic_adds_up(learner, page):
     comparison = compare(page, line_up((learner, {})) | {"steps": 500})
-    (tape,) = comparison.run()
+    (tape,) = comparison.tapes()
     steps = np.r_[1:40, tape.epoch]
     numbers, cases = arithmetic.numbers(tape, steps, tape.at(steps)), arithmetic.cases(tape)
     first = arithmetic.shown_features(tape)[0]
@@ -66,7 +65,7 @@ def test_the_shown_arithmetic_adds_up(learner, page):
 @pytest.mark.parametrize("page", ["iris", "true-boundary", "your-data"])
 def test_figures_are_valid_and_share_their_axes_along_each_row(page):
     comparison = compare(page, {"l4": "adaline-sgd", "steps": 5000})
-    scene = player.scene(comparison, comparison.run(Trace))
+    scene = player.scene(comparison, comparison.traces())
     assert go.Figure(scene["boundary"]).layout.xaxis.title.text
     assert ("angle" in scene["curves"]) == (page == "true-boundary")
     assert [bool(figure) for figure in scene["curves"]["cost"]] == [False, False, False, True]
@@ -96,7 +95,7 @@ def test_a_log_axis_has_a_place_for_zero():
 def test_with_many_features_the_side_of_the_line_is_the_prediction():
     comparison = compare("your-data", {})
     picture = Picture(comparison.data)
-    for tape in comparison.run():
+    for tape in comparison.tapes():
         at = tape.at([1, 30, tape.n_steps])
         levels = picture.motion(at, tape.coef, height=50.0)["levels"]
         scores = at.served[:, :-1] @ picture.X.T + at.served[:, -1:]
@@ -107,5 +106,5 @@ def test_with_many_features_the_side_of_the_line_is_the_prediction():
 def test_next_update_is_the_next_step_at_which_any_learner_moves():
     comparison = compare("iris", {"steps": 3000})
     frames = player.around(comparison, 2000)
-    moves = np.flatnonzero(sum(tape.step_sizes for tape in comparison.run())) + 1
+    moves = np.flatnonzero(sum(tape.step_sizes for tape in comparison.tapes())) + 1
     assert frames["nextUpdate"].tolist() == [moves[moves > step][0] for step in frames["steps"]]

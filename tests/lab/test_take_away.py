@@ -17,7 +17,7 @@ AWKWARD = ["<b>x</b>", "=1+1", '"); x', "bias"]
 def assert_same_weights(script, comparison):
     names = {}
     exec(script, names)
-    for trace, tape in zip(names["traces"], comparison.run(), strict=True):
+    for trace, tape in zip(names["traces"], comparison.tapes(), strict=True):
         assert_array_equal(trace.weights[-1], [*tape.coef, tape.intercept])
 
 

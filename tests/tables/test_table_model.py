@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from linclf.datasets.downloads import to_csv
 from linclf.datasets.limits import DataError
-from linclf.datasets.model import TableModel, load_model, to_csv
+from linclf.datasets.model import TableModel, load_model
 from linclf.datasets.preparing import prepare
 from linclf.datasets.reading import read_table
 
