@@ -11,6 +11,7 @@ from linclf.plots.style import Figure
 from linclf.trace import Trace
 
 BUCKETS = 200
+_COUNTS = {"exponentformat": "SI"}  # 10k, 1M
 
 
 class Series(NamedTuple):
@@ -62,8 +63,8 @@ class Row(NamedTuple):
         if self.log:
             ticks = {"dtick": 1} if last >= 100 else {}
             span = [-0.1, float(np.log10(last)) * 1.01]
-            return style.axis(self.unit, type="log", range=span, **ticks)
-        return style.axis(self.unit, type="linear", range=[0, last * 1.02]) | {
+            return style.axis(self.unit, type="log", range=span, **ticks, **_COUNTS)
+        return style.axis(self.unit, type="linear", range=[0, last * 1.02], **_COUNTS) | {
             "exponentformat": "SI"
         }
 

@@ -67,7 +67,11 @@ def _figure(table: pd.DataFrame, top: float) -> Figure:
     y = style.axis(
         _TITLES[measure], **(scale if fitted else {"range": [0, top], "tickformat": "~%"})
     )
+    for axis in (x, y):  # large enough for a projector
+        axis |= {"tickfont": {"size": 14}, "exponentformat": "power"}
+        axis["title"] |= {"font": {"size": 16}, "standoff": 12}
     figure = style.figure(traces, x, y, legend=True)
+    figure["layout"]["legend"]["font"] = {"size": 14}
     figure["layout"] |= {"height": 440, "uirevision": swept}
     return figure
 
@@ -75,7 +79,12 @@ def _figure(table: pd.DataFrame, top: float) -> Figure:
 def panels(table: pd.DataFrame) -> dict[str, Figure]:
     """A figure by its title: one, or one for each value of a second setting."""
     top = 1.08 * float((table.iloc[:, -3] + 2 * table["se"].fillna(0)).max())
+    if "rows" in table:  # at a large C, PA's variants would hide each other
+        names = table["learner"].str.split(" (", regex=False).str[0]
+        return {name: _figure(part, top) for name, part in table.groupby(names, sort=False)}
     if table.shape[1] == 5:
         return {"": _figure(table, top)}
     name = table.columns[1]
-    return {f"{name} {value:g}": _figure(part, top) for value, part in table.groupby(name)}
+    return {
+        f"{name.capitalize()} {value:g}": _figure(part, top) for value, part in table.groupby(name)
+    }

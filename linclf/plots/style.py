@@ -53,7 +53,7 @@ def axis(title: str, **options: Any) -> dict[str, Any]:
         "title": {"text": title, "standoff": 6},
         "gridcolor": _GRID,
         "zeroline": False,
-        "exponentformat": "SI",
+        "exponentformat": "e",
         **options,
     }
 

@@ -41,7 +41,7 @@ def _draw(place: Any, study: Study, results: list[np.ndarray]) -> None:
         for column, (title, figure) in zip(st.columns(len(figures)), figures.items(), strict=True):
             with column:
                 if title:
-                    st.markdown(f"**{title.capitalize()}**")
+                    st.markdown(f"**{title}**")
                 st.plotly_chart(figure, config=_CONFIG, key=f"{title}/{len(results)}")
         st.caption(
             f"Means of {len(results):,} trials. Bands reach two standard errors each way, "

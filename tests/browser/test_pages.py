@@ -157,8 +157,7 @@ def test_a_full_experiment_fills_in_stops_and_ends_when_its_visitor_leaves(visit
     assert comes_to_rest()
     button(page, "Continue").click()
     for leave in (lambda: go_to(page, "Iris"), page.close):
-        if "/iris" in page.url:
-            go_to(page, "Experiments")
+        go_to(page, "Experiments")
         expect(page.get_by_text("of 1,000 trials")).to_be_visible()
         assert psutil.Process(server.pid).cpu_percent(0.5) > 20
         leave()
