@@ -5,10 +5,10 @@ import re
 import numpy as np
 import pandas as pd
 
-from linclf.datasets.cells import as_text
+from linclf.datasets.cells import COMMA_NUMBER, POINT_NUMBER, as_text
 
 FORMULA = re.compile(r"[\t\r]|\s*[-+=@＝＋－＠]")
-NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
+NUMBER = re.compile(f"(?:{POINT_NUMBER}|{COMMA_NUMBER}) *")
 
 
 def to_csv(frame: pd.DataFrame) -> bytes:

@@ -11,11 +11,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from linclf.datasets.cells import as_numbers, as_text
 from linclf.datasets.encoding import CategoryFeature, Feature, NumberFeature
 from linclf.datasets.files import read_bytes
 from linclf.datasets.limits import DataError
 from linclf.datasets.phrases import counted, listed, quoted
 from linclf.datasets.preparing import Prepared
+from linclf.datasets.reading import read_table_and_text
 
 FORMAT, VERSION = "linclf-model", 1
 
@@ -80,16 +82,62 @@ class TableModel:
         return self._labels(self.decision_function(table))
 
     def score_table(self, table: pd.DataFrame) -> pd.DataFrame:
-        """The table with two more columns at its end: the prediction and the score."""
+        """The table with two more columns at its end: the prediction and the score.
+
+        `attrs["notes"]` has the table's notes, then any on unseen categories and filled numbers.
+        """
+        return self._scored(table, table)
+
+    def score_file(self, path_or_file: str | os.PathLike[str] | BinaryIO) -> pd.DataFrame:
+        """Like `score_table(read_table(...))`, but the file's cells stay as they were written."""
+        return self._scored(*read_table_and_text(path_or_file))
+
+    def _scored(self, table: pd.DataFrame, shown: pd.DataFrame) -> pd.DataFrame:
+        """The scores of `table`, beside the cells of `shown`."""
         scores = self.decision_function(table)
         added = {}
         for name, values in [("prediction", self._labels(scores)), ("score", scores)]:
             while name in table.columns:
                 name = f"model {name}"
             added[name] = values
-        scored = pd.concat([table, pd.DataFrame(added, index=table.index)], axis=1)
-        scored.attrs = table.attrs
+        scored = pd.concat([shown, pd.DataFrame(added, index=table.index)], axis=1)
+        matched = self._match_columns(table)
+        notes = [*self._unseen_note(matched), *self._filled_note(matched)]
+        scored.attrs = {**table.attrs, "notes": [*table.attrs.get("notes", []), *notes]}
         return scored
+
+    def _unseen_note(self, table: pd.DataFrame) -> list[str]:
+        rows, names, example = np.zeros(len(table), dtype=bool), [], ""
+        for feature in self.features:
+            if isinstance(feature, CategoryFeature):
+                codes, values = as_text(table[feature.column])
+                unseen = feature.places(codes, values) < 0
+                if unseen.any():
+                    rows |= unseen
+                    names.append(quoted(feature.column))
+                    row = int(unseen.argmax())
+                    cell = quoted(values[codes[row]]) if codes[row] >= 0 else "a missing cell"
+                    example = example or f"{cell} in row {row + 1}"
+        if not names:
+            return []
+        return [
+            f"Found a category that the model never saw in {counted(int(rows.sum()), 'row')} of "
+            f"{listed(names)}, such as {example}; it adds nothing to the score."
+        ]
+
+    def _filled_note(self, table: pd.DataFrame) -> list[str]:
+        counts = {
+            feature.column: int((~np.isfinite(as_numbers(table[feature.column]).values)).sum())
+            for feature in self.features
+            if isinstance(feature, NumberFeature)
+        }
+        names = [quoted(name) for name, count in counts.items() if count]
+        if not names:
+            return []
+        return [
+            f"Scored {counted(sum(counts.values()), 'missing or infinite number')} in "
+            f"{listed(names)} as the median of the training rows."
+        ]
 
     def to_json(self) -> str:
         features: list[dict[str, Any]] = []

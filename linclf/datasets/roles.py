@@ -11,6 +11,7 @@ from linclf.datasets.phrases import quoted
 
 MAX_LABELS = 200
 MAX_CATEGORIES = 50
+FEW_ROWS = 10  # up to here, labels may all differ by chance
 HEAD = 1000  # most questions about a column are settled by this many rows
 
 LABEL_WORDS = {"label", "class", "target", "outcome"}
@@ -85,6 +86,12 @@ def label_codes(table: pd.DataFrame, label: str) -> tuple[np.ndarray, list[str]]
     if len(values) < 2:
         found = f"only one class, {quoted(values[0])}" if values else "no values"
         raise DataError(f"Column {quoted(label)} has {found}, but a label needs at least two.")
+    labelled = int(np.count_nonzero(codes >= 0))
+    if labelled > FEW_ROWS and len(values) >= 0.9 * labelled:
+        raise DataError(
+            f"Column {quoted(label)} has {len(values):,} different values in {labelled:,} rows, "
+            "so it holds measurements or IDs and not classes."
+        )
     if len(values) > MAX_LABELS:
         raise DataError(
             f"Column {quoted(label)} has {len(values):,} different values, "

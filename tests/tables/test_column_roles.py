@@ -103,8 +103,25 @@ def test_libsvm_labels_keep_their_sign():
 
 @pytest.mark.parametrize(
     ("values", "cause"),
-    [(["a", "a"], "one class"), ([None, None], "no values"), (range(500), "500 different")],
+    [
+        (["a", "a"], "one class"),
+        ([None, None], "no values"),
+        ([*range(201)] * 2, "201 different values, but a label may have at most 200"),
+        (range(500), "500 different"),
+        (
+            [i / 7 for i in range(200)],
+            "200 different values in 200 rows.*measurements or IDs and not classes",
+        ),
+        ([*range(18), 0, 0, *[None] * 30], "18 different values in 20 rows"),
+        ([f"A{i}" for i in range(11)], "measurements or IDs"),
+    ],
 )
 def test_unusable_labels(values, cause):
     with pytest.raises(DataError, match=cause):
         label_values(pd.DataFrame({"y": values}), "y")
+
+
+@pytest.mark.parametrize(("count", "copies"), [(10, 1), (100, 2)])
+def test_short_tables_and_many_small_classes_are_accepted(count, copies):
+    table = pd.DataFrame({"y": [*range(count)] * copies})
+    assert label_values(table, "y") == [str(i) for i in range(count)]

@@ -3,6 +3,7 @@ import io
 import json
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -130,3 +131,73 @@ def test_formulas_are_defused(text):
 def test_numbers_and_ordinary_text_are_written_as_they_were():
     text = 'x,n,sign,note\n-1.5,2,+1,"é, <b>x</b>"\n0.25,,-1,-1\n2.5,4,+1,a=b\n'
     assert cells(to_csv(read(text))) == cells(text.encode())
+
+
+WRITTEN = [
+    ["id", "country", "code", "size", "colour"],
+    ["1", "NA", "007", "1.10", "blue"],
+    ["A17", "DE", "12345678901234567890", "2.50", "red"],
+    ["3", "FR", "+5", "?", "blue"],
+    ["4", "null", "1e3", "-1", "red"],
+]
+
+
+class Stream(io.BytesIO):
+    def seekable(self):
+        return False
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t", "   "])
+@pytest.mark.parametrize("messy", [False, True])
+def test_a_scored_file_keeps_its_cells(separator, messy):
+    lines = [separator.join(row) for row in WRITTEN]
+    if messy:
+        lines = ["Harvest", *lines[:3], "", *lines[3:], "End"]
+    text = "\n".join(lines)
+    model = load(VERSION_1)
+    scored = model.score_file(Stream(text.encode()))
+    assert [row[:5] for row in cells(to_csv(scored))] == WRITTEN
+    assert scored["score"].tolist() == pytest.approx([-0.8, 0, 3, -7])
+    assert scored["prediction"].tolist() == ["pear", "pear", "plum", "pear"]
+    assert scored.attrs["notes"] == model.score_table(read(text)).attrs["notes"]
+
+
+def test_a_scored_file_skips_what_the_reader_skips():
+    text = "size;;colour\n-1,50;;red\nNA;;NA\n;;\n2,0;;\n3,0;;blue\n3,5;;Total\n"
+    assert cells(to_csv(load(VERSION_1).score_file(io.BytesIO(text.encode())))) == [
+        ["size", "colour", "prediction", "score"],
+        ["-1,50", "red", "pear", "-8.0"],
+        ["NA", "NA", "plum", "2.5"],
+        ["2,0", "", "plum", "0.5"],
+        ["3,0", "blue", "plum", "3.0"],
+    ]
+
+
+def test_a_scored_workbook_keeps_its_values(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["id", "size", "colour"], ["007", 1.5, "NA"], [], [8, 2, "blue"], [9, 3, "red"]]:
+        book.active.append(row)
+    book.save(tmp_path / "new.xlsx")
+    assert load(VERSION_1).score_file(tmp_path / "new.xlsx").to_numpy().tolist() == [
+        ["007", "1.5", "NA", "pear", -0.5],
+        ["8", "2", "blue", "plum", 1.0],
+        ["9", "3", "red", "plum", 1.0],
+    ]
+
+
+def test_a_scored_libsvm_file_keeps_its_signs():
+    text = "+1 1:3\n-1 1:1\n"
+    data = prepare(read(text), "label", ["feature 1"], "+1", held_out=0, scaling="raw")
+    scored = TableModel.from_weights(data, [1], -2, "pa", {}).score_file(io.BytesIO(text.encode()))
+    assert cells(to_csv(scored))[1:] == [["+1", "3.0", "+1", "1.0"], ["-1", "1.0", "-1", "-1.0"]]
+
+
+def test_scoring_notes_unseen_categories_and_filled_numbers():
+    model, table = load(VERSION_1), read(NEW_ROWS)
+    assert model.score_table(table).attrs["notes"] == [
+        'Found a category that the model never saw in 1 row of "colour", '
+        'such as "green" in row 3; it adds nothing to the score.',
+        'Scored 2 missing or infinite numbers in "size" as the median of the training rows.',
+    ]
+    assert table.attrs["notes"] == []
+    assert model.score_table(table.iloc[:2]).attrs["notes"] == []

@@ -12,6 +12,8 @@ from linclf.datasets.files import read_bytes
 from linclf.datasets.limits import DataError
 from linclf.datasets.reading.delimited import read_delimited
 from linclf.datasets.reading.libsvm import is_libsvm, read_libsvm
+from linclf.datasets.reading.parsing import Parsed
+from linclf.datasets.reading.tidying import empty_columns, tidy
 from linclf.datasets.reading.workbook import read_workbook
 
 FORMATS = "CSV, TSV, space-aligned text, xlsx or LIBSVM"
@@ -44,6 +46,21 @@ def read_table(path_or_file: str | os.PathLike[str] | BinaryIO) -> pd.DataFrame:
     >>> table.attrs["notes"][0]
     'Skipped 1 line above the data: "Harvest".'
     """
+    return _read(path_or_file)[0]
+
+
+def read_table_and_text(
+    path_or_file: str | os.PathLike[str] | BinaryIO,
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """What `read_table` gives, and the same rows and columns with each cell as it was written."""
+    table, parsed = _read(path_or_file)
+    if parsed is None:  # LIBSVM holds only numbers
+        return table, table
+    written = parsed.written().drop(columns=empty_columns(parsed.table, parsed.layout))
+    return table, written.set_axis(table.columns, axis=1)
+
+
+def _read(path_or_file: str | os.PathLike[str] | BinaryIO) -> tuple[pd.DataFrame, Parsed | None]:
     data = read_bytes(path_or_file)
     for signature, kind in OTHER_FORMATS.items():
         if re.match(signature, data[:100], re.DOTALL):
@@ -51,12 +68,13 @@ def read_table(path_or_file: str | os.PathLike[str] | BinaryIO) -> pd.DataFrame:
 
     notes: list[str] = []
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        table = read_workbook(data, notes)
+        parsed: Parsed | None = read_workbook(data, notes)
     else:
         data = _as_utf8(data, notes)
-        table = read_libsvm(data, notes) if is_libsvm(data) else read_delimited(data, notes)
+        parsed = None if is_libsvm(data) else read_delimited(data, notes)
+    table = tidy(parsed.table, parsed.layout, notes) if parsed else read_libsvm(data, notes)
     table.attrs["notes"] = notes
-    return table
+    return table, parsed
 
 
 def _as_utf8(data: bytes, notes: list[str]) -> bytes:

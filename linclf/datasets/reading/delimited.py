@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -11,15 +12,14 @@ import pandas as pd
 from linclf.datasets.cells import COMMA_NUMBER, POINT_NUMBER
 from linclf.datasets.limits import DataError, limits
 from linclf.datasets.reading.layout import Layout, Row, find_layout, take_sample, usual_width
-from linclf.datasets.reading.parsing import is_total, parse, read_rows
-from linclf.datasets.reading.tidying import tidy
+from linclf.datasets.reading.parsing import Parsed, is_total, parse, read_rows
 
 SPACES, GAPS = " ", "  "  # any white space; or two spaces and more, so that a cell may hold one
 SEPARATORS = ["\t", ";", "|", SPACES, GAPS, ","]  # the first wins a tie
 PLAIN_CELL = re.compile(rf"[^\t;|,]*|{POINT_NUMBER}|{COMMA_NUMBER}")
 
 
-def read_delimited(data: bytes, notes: list[str]) -> pd.DataFrame:
+def read_delimited(data: bytes, notes: list[str]) -> Parsed:
     lines = _count(data, "\n")
     limits().check_shape(lines - 1, 1)
     separator = _find_separator(data)
@@ -28,7 +28,8 @@ def read_delimited(data: bytes, notes: list[str]) -> pd.DataFrame:
         limits().check_shape(lines - layout.lines_above, len(layout.names))
         table = _parse_if_regular(data, separator, layout)
         if table is not None:
-            return tidy(table, layout, notes)
+            written = partial(parse, data, layout, separator, layout.lines_above, verbatim=True)
+            return Parsed(table, layout, written)
     return read_rows(_split(data, separator), notes, separator)
 
 

@@ -4,7 +4,9 @@ import csv
 import io
 import re
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 
 import pandas as pd
@@ -13,10 +15,20 @@ from linclf.datasets.cells import MISSING
 from linclf.datasets.limits import DataError, limits
 from linclf.datasets.phrases import counted, listed, quoted
 from linclf.datasets.reading.layout import FIGURE, Layout, Row, find_layout, take_sample
-from linclf.datasets.reading.tidying import tidy
 
 
-def parse(data: bytes, layout: Layout, separator: str = ",", skip: int = 0) -> pd.DataFrame:
+@dataclass(frozen=True, eq=False)
+class Parsed:
+    """The rows of data, before tidying."""
+
+    table: pd.DataFrame
+    layout: Layout
+    written: Callable[[], pd.DataFrame]  # parses the same lines again, leaving every cell as text
+
+
+def parse(
+    data: bytes, layout: Layout, separator: str = ",", skip: int = 0, *, verbatim: bool = False
+) -> pd.DataFrame:
     """Have pandas parse the lines after the first `skip`. The columns are numbered from 0."""
     file = io.BytesIO(data)
     for _ in range(skip):
@@ -29,9 +41,10 @@ def parse(data: bytes, layout: Layout, separator: str = ",", skip: int = 0) -> p
             file,
             sep=separator,
             header=None,
-            dtype=dict.fromkeys(layout.text_columns, "str") or None,
+            dtype="str" if verbatim else dict.fromkeys(layout.text_columns, "str") or None,
             decimal="," if layout.decimal_comma else ".",
             low_memory=not layout.decimal_comma,  # or a column could mix 1.5 with "1,5"
+            na_filter=not verbatim,
             na_values=MISSING,
             keep_default_na=False,
             skipinitialspace=padded,
@@ -39,7 +52,7 @@ def parse(data: bytes, layout: Layout, separator: str = ",", skip: int = 0) -> p
         )
 
 
-def read_rows(rows: Iterator[Row], notes: list[str], separator: str = "") -> pd.DataFrame:
+def read_rows(rows: Iterator[Row], notes: list[str], separator: str = "") -> Parsed:
     """Read a table row by row: slower than `parse` alone, but it can name the line at fault."""
     sample = take_sample(rows)
     layout = find_layout(sample, separator)
@@ -51,7 +64,8 @@ def read_rows(rows: Iterator[Row], notes: list[str], separator: str = "") -> pd.
         writer.writerow(row)
     if not text.tell():
         raise DataError("The file has no rows of data.")
-    return tidy(parse(text.getvalue().encode(), layout), layout, notes)
+    data = text.getvalue().encode()
+    return Parsed(parse(data, layout), layout, partial(parse, data, layout, verbatim=True))
 
 
 def is_total(row: Sequence[object]) -> bool:

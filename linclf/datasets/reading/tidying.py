@@ -18,12 +18,7 @@ AMOUNT = r"[-+]?[$€£¥] ?-?[0-9.,]+|\([0-9.,]+\)|[-+]?[0-9][0-9.,]* ?[^0-9\s.
 def tidy(table: pd.DataFrame, layout: Layout, notes: list[str]) -> pd.DataFrame:
     limits().check_shape(*table.shape)
     notes += layout.notes
-    empty = [
-        i
-        for i, name in enumerate(layout.names)
-        if not name and not any(layout.sample[i]) and table[i].isna().all()
-    ]
-    if empty:
+    if empty := empty_columns(table, layout):
         table = table.drop(columns=empty)
         notes.append(f"Skipped {counted(len(empty), 'empty column')}.")
     kept = list(table.columns)
@@ -51,6 +46,15 @@ def tidy(table: pd.DataFrame, layout: Layout, notes: list[str]) -> pd.DataFrame:
     if signed:
         table.attrs["plus_signs"] = signed
     return table
+
+
+def empty_columns(table: pd.DataFrame, layout: Layout) -> list[int]:
+    """The columns with neither a name nor a value."""
+    return [
+        i
+        for i, name in enumerate(layout.names)
+        if not name and not any(layout.sample[i]) and table[i].isna().all()
+    ]
 
 
 def _unique_names(header: list[str], notes: list[str]) -> list[str]:

@@ -6,13 +6,12 @@ import zipfile
 from collections.abc import Iterator
 from typing import IO
 
-import pandas as pd
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from linclf.datasets.cells import spell
 from linclf.datasets.limits import MEGABYTE, DataError, limits
 from linclf.datasets.phrases import quoted
-from linclf.datasets.reading.parsing import read_rows
+from linclf.datasets.reading.parsing import Parsed, read_rows
 
 UNPACKED_BYTES_PER_CELL = 16
 ROW_START = re.compile(rb"<(?:\w+:)?row\b")
@@ -20,7 +19,7 @@ ROW_NUMBER = re.compile(rb"""[^>]*?\sr=["'](\d+)""")
 FILLED_CELL = re.compile(rb"""\sr=["']([A-Z]+)(\d+)["'][^>/]*>""")
 
 
-def read_workbook(data: bytes, notes: list[str]) -> pd.DataFrame:
+def read_workbook(data: bytes, notes: list[str]) -> Parsed:
     try:
         _check_size(data)
         sheet = _largest_sheet(CalamineWorkbook.from_filelike(io.BytesIO(data)), notes)
