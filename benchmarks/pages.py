@@ -109,10 +109,14 @@ def downloads(browser: Any, url: str) -> None:
 
 
 def upload(browser: Any, url: str, folder: Path) -> None:
+    page = _open(browser, f"{url}/iris")
+
     def load() -> None:
-        _open(browser, f"{url}/iris", ".player:not([data-drawn=none]) .js-line").close()
+        page.reload()  # with the browser's cache full
+        page.wait_for_selector(".js-line")
 
     ordinary = race(load, rounds=3, budget=60)[0]
+    page.close()
     for rows in (10_000, 100_000, 500_000):
         X, y = problem(rows, 19)
         path = folder / f"{rows}.csv"

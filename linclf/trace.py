@@ -110,7 +110,9 @@ class Tape:
 
     def at(self, steps: Iterable[int]) -> Moments:
         """These steps in full. One past the end of the run stands for its last step."""
-        step = np.clip(np.asarray(steps, np.int64), 0, self.n_steps)
+        step = np.minimum(np.asarray(steps, np.int64), self.n_steps)
+        if not len(step) or step.min() < 0:
+            raise ValueError("Give one or more steps, counted from 0 at the start.")
         previous = np.maximum(step - 1, 0)
         marks = np.unique(np.r_[previous, step])
         w, side, weights = self._replay(marks)

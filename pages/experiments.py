@@ -1,5 +1,6 @@
 import streamlit as st
 
+from linclf.lab.studies import PLANS
 from linclf.ui import state, studies
 from linclf.ui.controls import Controls
 
@@ -7,9 +8,10 @@ controls = Controls(state.current("experiments"), also={"size": "quick"})
 with st.sidebar:
     controls("study")
     st.subheader("Learners")
-    if controls.state.values["study"] == "dimension":
-        controls.learner("solo")
+    plan = PLANS[controls.state.values["study"]]
+    if len(plan.slots) == 1:
+        controls.learner(plan.slots[0])
     else:
-        controls.learners()
+        controls.learners(hidden=plan.sets)
     controls("seed")
 studies.show(controls)

@@ -7,7 +7,7 @@ import pytest
 from distributed import Client
 from numpy.testing import assert_allclose
 
-from linclf import AROW, PA1, AdalineGD, experiments
+from linclf import AROW, PA1, AdalineGD, AdalineSGD, DivergenceWarning, experiments
 from linclf.engine import splitmix
 
 ANGLES = [0.0433, 0.0147, 0.1718, 0.0800, 0.4307, 0.1888]  # D = 2, 10, 100 by 1,000 and 10,000
@@ -86,3 +86,11 @@ def test_points_are_uniform_and_independent():
 def test_a_batch_learner_is_refused():
     with pytest.raises(ValueError, match="online learner"):
         experiments.label_noise([AdalineGD()])
+
+
+def test_a_learner_that_diverges_has_no_result():
+    with pytest.warns(DivergenceWarning):
+        errors = experiments.label_noise([AdalineSGD(1), AROW()], [0], repeats=2).run()["error"]
+        table = experiments.samples_against_dimension(AdalineSGD(1), [50], [99, 999], 2).run()
+    assert errors.isna().tolist() == [True, False]
+    assert np.isnan(experiments.slopes(table)[50])

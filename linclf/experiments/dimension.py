@@ -37,13 +37,14 @@ def _trial(
     angles = []
     for dim in dims:
         source, learner = bits(seed, number, dim), clone(model)
+        diverged = False
         normal = np.random.RandomState(source).normal(size=dim)
         for more in np.diff([0, *sizes]).tolist():  # each size continues the one before
             for X, y in _blocks(source, normal, more):
-                learner.partial_fit(X, y, _CLASSES)
+                diverged |= learner.partial_fit(X, y, _CLASSES).status_ == "diverged"
             w = learner.coef_[0]
             cosine = w @ normal / (np.linalg.norm(w) * np.linalg.norm(normal) or 1)
-            angles.append(np.arccos(np.clip(cosine, -1, 1)))
+            angles.append(np.nan if diverged else np.arccos(np.clip(cosine, -1, 1)))
     return np.array(angles)
 
 
@@ -77,5 +78,7 @@ def slopes(table: pd.DataFrame) -> dict[int, float]:
     """For each dimension, the fitted slope of log angle against log samples."""
     return {
         int(dim): float(np.polyfit(np.log(part["samples"]), np.log(part["angle"]), 1)[0])
+        if part["angle"].notna().all()
+        else np.nan
         for dim, part in table.groupby("dimension")
     }

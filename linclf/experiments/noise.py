@@ -49,7 +49,9 @@ def _trial(streams: list[_Stream], lengths: Sequence[int], seed: int, number: in
         for X, y in _blocks(stream, ends.max(), seed, number):
             for count, model in zip(counts, models, strict=True):
                 wrong = np.flatnonzero(model.predict_then_learn(X, y, _CLASSES) != y)
-                count += np.searchsorted(seen + wrong, ends)
+                count += (
+                    np.nan if model.status_ == "diverged" else np.searchsorted(seen + wrong, ends)
+                )
             seen += len(y)
         errors.append((counts / ends).ravel())
     return np.concatenate(errors)

@@ -15,6 +15,7 @@ class Plan(NamedTuple):
     full: Values
     about: str
     slots: tuple[str, ...] = SLOTS
+    sets: tuple[str, ...] = ()  # parameters that the study chooses itself
 
 
 _STREAM = (
@@ -33,10 +34,12 @@ PLANS = {
     "aggressiveness": Plan(
         "aggressiveness", *_REPEATS,
         _STREAM + "C is swept in place of each learner's own; a learner with no C is a flat line.",
+        sets=("C",),
     ),
     "length": Plan(
         "stream_length", {"repeats": 50}, {"repeats": 1000},
         _STREAM + "With 2% of labels flipped, a learner that has a C runs with 100 and with 0.001.",
+        sets=("C",),
     ),
     "dimension": Plan(
         "samples_against_dimension",
@@ -63,11 +66,14 @@ def study(values: Values) -> Study:
     return make(models if plan.slots == SLOTS else models[0], **_arguments(values))
 
 
-def script(values: Values) -> str:
+def script(values: Values, stopped_at: int = 0) -> str:
+    arguments = _arguments(values)
+    if stopped_at:
+        arguments["trials" if "trials" in arguments else "repeats"] = stopped_at
     plan, models = PLANS[values["study"]], ", ".join(map(code.construct, chosen(values)))
     models = f"[{models}]" if plan.slots == SLOTS else models
     return (
         f"{code.imports(chosen(values), 'experiments')}\n\n"
-        f"study = {code.call(f'experiments.{plan.function}', models, **_arguments(values))}\n"
+        f"study = {code.call(f'experiments.{plan.function}', models, **arguments)}\n"
         "table = study.run(n_jobs=-1)\nprint(table.to_string())\n"
     )

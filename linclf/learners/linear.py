@@ -114,6 +114,7 @@ class LinearModel(ClassifierMixin, BaseEstimator):
             if isinstance(x, dict):
                 raise ValueError("x is a dict, but this model was not given feature names.")
             return x
+        x = {str(name): value for name, value in x.items()}
         if len(x) != len(names) or not all(map(x.__contains__, names)):
             raise ValueError(f"x has the features {list(x.keys())}, not {names.tolist()}.")
         return [x[name] for name in names]

@@ -29,7 +29,7 @@ class Perceptron(OnlineLearner):
     name = "Perceptron"
     rule = perceptron_step
     parameters: ClassVar = {"eta": Parameter("η", "Learning rate: the size of each step")}
-    formula = "{η} if {m} ≤ 0, else 0"
+    formula = "({η} if {m} ≤ 0, else 0)"
     loss = "max(0, −{m})"
     margin_lines = False
 

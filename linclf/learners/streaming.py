@@ -47,6 +47,8 @@ class Streaming(Definition):
             return self
         if classes is None:
             raise ValueError("The first call of learn_one needs classes=[...].")
+        if isinstance(x, dict):
+            x = {str(name): value for name, value in x.items()}
         if isinstance(x, dict | pd.Series):
             return self.partial_fit(pd.DataFrame([x]), [y], classes)
         return self.partial_fit(x.reshape(1, -1) if hasattr(x, "shape") else [x], [y], classes)

@@ -90,7 +90,7 @@ class Picture:
         """The figure that all the columns share."""
         data, traces = self.data, []
         for k in (1, 0):
-            name = style.text(data.class_names[k], 14)
+            name = style.text(data.class_names[k], 18)
             marker = {
                 "color": style.CLASS_COLOURS[k],
                 "symbol": style.CLASS_SYMBOLS[k],

@@ -61,7 +61,7 @@ class Row(NamedTuple):
     def axis(self) -> Figure:
         last = max(self.last, 2)
         if self.log:
-            ticks = {"dtick": 1} if last >= 100 else {}
+            ticks: Figure = {"dtick": 1} if last >= 100 else {"tickvals": [1, 2, 5, 10, 20, 50]}
             span = [-0.1, float(np.log10(last)) * 1.01]
             return style.axis(self.unit, type="log", range=span, **ticks, **_COUNTS)
         return style.axis(self.unit, type="linear", range=[0, last * 1.02], **_COUNTS) | {

@@ -78,7 +78,7 @@ def _figure(table: pd.DataFrame, top: float) -> Figure:
 
 def panels(table: pd.DataFrame) -> dict[str, Figure]:
     """A figure by its title: one, or one for each value of a second setting."""
-    top = 1.08 * float((table.iloc[:, -3] + 2 * table["se"].fillna(0)).max())
+    top = 1.08 * float((table.iloc[:, -3] + 2 * table["se"].fillna(0)).fillna(0).max()) or 1.0
     if "rows" in table:  # at a large C, PA's variants would hide each other
         names = table["learner"].str.split(" (", regex=False).str[0]
         return {name: _figure(part, top) for name, part in table.groupby(names, sort=False)}

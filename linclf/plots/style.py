@@ -32,9 +32,14 @@ def faded(colour: str, alpha: float) -> str:
     return f"rgba({red},{green},{blue},{alpha})"
 
 
+def shortened(value: str, limit: int) -> str:
+    """Cut in the middle, because names often differ only at one end."""
+    return value if len(value) <= limit else f"{value[: limit // 2 - 1]}…{value[-(limit // 2) :]}"
+
+
 def text(value: str, limit: int = 22) -> str:
     """Users' text, shortened, and kept from being read as Plotly's markup."""
-    return html.escape(value if len(value) <= limit else value[: limit - 1] + "…", quote=False)
+    return html.escape(shortened(value, limit), quote=False)
 
 
 def array(values: Any, exact: bool = False) -> np.ndarray:
@@ -62,7 +67,7 @@ def figure(traces: list[Figure], x: Figure, y: Figure, legend: bool = False) -> 
     layout = {
         "xaxis": x,
         "yaxis": y,
-        "margin": {"l": 58, "r": 12, "t": 26 if legend else 6, "b": 38},
+        "margin": {"l": 62, "r": 12, "t": 26 if legend else 6, "b": 42},
         "paper_bgcolor": "rgba(0,0,0,0)",
         "plot_bgcolor": "rgba(0,0,0,0)",
         "showlegend": legend,

@@ -76,6 +76,8 @@ def explain(run: Summary, facts: Facts) -> str:
     line, score = facts.divider, f"{round(run.accuracy * facts.rows):,}/{facts.rows:,}"
     if run.reason:
         return run.reason
+    if run.status == "budget" and not run.updates:
+        return "It ran out of steps before its first update."
     if run.model.cost == "squared_error":
         if run.status == "converged":
             return f"It reached the least-squares {line}, which gets {score}."

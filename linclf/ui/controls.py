@@ -57,7 +57,7 @@ class Controls:
             spec = "%d" if isinstance(field.low, int) else "%g"
             st.number_input(field.label, field.low, field.high, step=step, format=spec, **options)
 
-    def learner(self, slot: str) -> None:
+    def learner(self, slot: str, hidden: tuple[str, ...] = ()) -> None:
         """A learner and its parameters. Choosing "None" removes it."""
 
         def choose(learner: str) -> None:
@@ -65,17 +65,18 @@ class Controls:
             self.change({slot: learner} | {field.key: field.default for field in own})
 
         own = parameter_fields(self.state.page, slot, self.state.values[slot])
+        own = [field for field in own if field.key.partition(".")[2] not in hidden]
         with st.container(horizontal=True, wrap=len(own) > 1, gap="xsmall"):
             self.widget(self.fields[slot], choose, **({"width": 300} if len(own) > 1 else {}))
             for field in own:
                 self.widget(field, width=84)
 
-    def learners(self) -> None:
+    def learners(self, hidden: tuple[str, ...] = ()) -> None:
         """The chosen learners, and one empty place for another."""
         empty = [slot for slot in SLOTS if self.state.values[slot] == "none"]
         for slot in SLOTS:
             if slot not in empty[1:]:
-                self.learner(slot)
+                self.learner(slot, hidden)
 
     def new_seed(self) -> None:
         st.button("New seed", on_click=lambda: self.change({"seed": secrets.randbelow(1_000_000)}))

@@ -9,7 +9,7 @@ import streamlit as st
 from linclf.lab import links
 from linclf.lab.lessons import LESSONS, Lesson
 from linclf.lab.settings import Values
-from linclf.ui.state import State
+from linclf.ui.state import State, of
 from linclf.ui.text import plain
 
 _PRESENTING = """<style>
@@ -55,12 +55,24 @@ def show_code(script: str) -> None:
         st.code(script)
 
 
+def _script(lesson: Lesson) -> str:
+    return f"pages/{lesson.page.replace('-', '_')}.py"
+
+
 def lesson_link(lesson: Lesson, label: str) -> None:
-    query = links.to_query(lesson.page, lesson.values)
-    st.page_link(f"pages/{lesson.page.replace('-', '_')}.py", label=label, query_params=query)
+    st.page_link(
+        _script(lesson), label=label, query_params=links.to_query(lesson.page, lesson.values)
+    )
 
 
-def lesson_menu() -> None:
-    with (menu := st.popover("Lessons", on_change="rerun")), st.container(gap=None):
+def lesson_menu(page: str) -> None:
+    def choose(lesson: Lesson) -> None:
+        of(lesson.page).jump(lesson.values)
+        st.session_state.update(lessons=False, lesson=lesson)
+
+    if (chosen := st.session_state.pop("lesson", None)) and chosen.page != page:
+        st.switch_page(_script(chosen))
+    with (menu := st.popover("Lessons", key="lessons", on_change="rerun")), st.container(gap=None):
         for lesson in LESSONS if menu.open else ():
-            lesson_link(lesson, f"{lesson.number}\\. {lesson.title}")
+            label = f"{lesson.number}\\. {lesson.title}"
+            st.button(label, type="tertiary", on_click=choose, args=[lesson])

@@ -1,5 +1,6 @@
 """The view of a visitor's own data: held-out results, and the model to take away."""
 
+import io
 import threading
 from concurrent.futures import Future, wait
 from typing import Any
@@ -10,9 +11,11 @@ import streamlit as st
 from linclf import datasets
 from linclf.datasets import DataError, Prepared, TableModel
 from linclf.datasets.downloads import to_csv
+from linclf.datasets.phrases import counted
 from linclf.lab import code
 from linclf.lab.comparison import Comparison
 from linclf.lab.settings import PA_TRIO
+from linclf.plots.style import shortened
 from linclf.theory.verdicts import Facts, examine
 from linclf.ui import frame, player, results, take_away, text
 from linclf.ui import upload as uploads
@@ -44,7 +47,7 @@ def _headline(data: Prepared, shown: Shown) -> list[np.ndarray]:
     """Show held-out accuracy beside the baseline, and return each learner's predictions."""
     predictions = [run.model.predict(data.X_test) for run in shown.runs]
     majority = 1 if data.y.sum() > 0 else -1
-    with st.container(horizontal=True, gap="large"):
+    with st.container(horizontal=True, gap="medium"):
         for run, predicted in zip(shown.runs, predictions, strict=True):
             accuracy = f"{np.mean(predicted == data.y_test):.1%}"
             st.metric(text.plain(f"{run.model.title}, held-out"), accuracy, width="content")
@@ -57,20 +60,20 @@ def _headline(data: Prepared, shown: Shown) -> list[np.ndarray]:
 
 def _confusion(data: Prepared, shown: Shown, predictions: list[np.ndarray]) -> None:
     st.header("Confusion on the held-out rows")
-    names = dict(zip((-1, 1), data.class_names, strict=True))
+    names = dict(zip((-1, 1), (shortened(name, 60) for name in data.class_names), strict=True))
     for column, run, predicted in zip(
         st.columns(len(shown.runs)), shown.runs, predictions, strict=True
     ):
         rows = [
             [
-                f"is {name[:30]}",
+                f"is {name}",
                 *(f"{np.sum((data.y_test == true) & (predicted == said)):,}" for said in names),
             ]
             for true, name in names.items()
         ]
         with column:
             st.markdown(f"**{text.plain(run.model.title)}**")
-            text.table(["", *(f"said {name[:14]}" for name in names.values())], rows, "Confusion")
+            text.table(["", *(f"said {name}" for name in names.values())], rows, "Confusion")
 
 
 def _take_model(state: State, comparison: Comparison, data: Prepared, shown: Shown) -> None:
@@ -78,7 +81,7 @@ def _take_model(state: State, comparison: Comparison, data: Prepared, shown: Sho
     titles = [run.model.title for run in shown.runs]
     left, right = st.columns(2, gap="large")
     with left:
-        k = st.selectbox("Learner", range(len(titles)), format_func=titles.__getitem__)
+        k = st.selectbox("Learner", range(len(titles)), format_func=titles.__getitem__, key="model")
         entry, weights = comparison.entries[k], shown.runs[k].weights
         if shown.runs[k].status == "diverged":
             st.warning("This learner diverged, so it has no model worth keeping.")
@@ -87,22 +90,24 @@ def _take_model(state: State, comparison: Comparison, data: Prepared, shown: Sho
         take_away.button("Download the model (JSON)", "linclf-model.json", model.to_json)
         st.caption("Its weights are in your file's units. `linclf.datasets.load_model` opens it.")
     with right:
-        if file := uploads.file_input("Score a second file", uploads.uploader_key("second")):
-            try:
-                table = state.keep("second", file.file_id, lambda: datasets.read_table(file))
-                key = file.file_id, model
-                scored = state.keep("scored", key, lambda: model.score_table(table))
-            except DataError as error:
-                st.warning(text.plain(f"{file.name} was not scored. {error}"))
-                return
-            st.caption(
-                text.plain(
-                    " ".join([f"Scored {len(scored):,} rows.", *scored.attrs.get("notes", [])])
-                )
-            )
-            take_away.button(
-                "Download predictions (CSV)", "linclf-predictions.csv", lambda: to_csv(scored)
-            )
+        _score_second_file(state, model)
+
+
+def _score_second_file(state: State, model: TableModel) -> None:
+    if file := uploads.file_input("Score a second file", uploads.uploader_key("second")):
+        state.kept["second"] = file  # the uploader forgets it when the visitor leaves the page
+    if not (file := state.kept.get("second")):
+        return
+    try:
+        scored = state.keep(
+            "scored", (file.file_id, model), lambda: model.score_file(io.BytesIO(file.getvalue()))
+        )
+    except DataError as error:
+        st.warning(text.plain(f"{file.name} was not scored. {error}"))
+        return
+    notes = [f"Scored {counted(len(scored), 'row')} of {file.name}.", *scored.attrs["notes"]]
+    st.caption(text.plain(" ".join(notes)))
+    take_away.button("Download predictions (CSV)", "linclf-predictions.csv", lambda: to_csv(scored))
 
 
 def compare(controls: Controls, upload: uploads.Upload) -> None:

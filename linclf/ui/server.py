@@ -27,7 +27,7 @@ ICON = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32">
 _CSS = """<style>
 [data-testid="stMainBlockContainer"] { padding-inline: clamp(1rem, 2vw, 2rem); --header: 3.75rem }
 [data-testid="stSidebarHeader"] { height: 2.5rem; margin-bottom: 0 }
-[data-testid="stHeaderActionElements"], .st-key-overlay { display: none }
+[data-testid="stHeaderActionElements"], .st-key-overlay, .st-key-address { display: none }
 .stElementContainer[data-stale="true"] { opacity: 1 !important }
 .table { overflow-x: auto }
 .table table { border-collapse: collapse; font-variant-numeric: tabular-nums }
@@ -35,6 +35,7 @@ _CSS = """<style>
   border-bottom: 1px solid rgba(128, 128, 128, .25) }
 .table [aria-label="Preview"] :is(th, td) { white-space: nowrap; padding-block: .1rem }
 .table th { white-space: nowrap; font-weight: 600 }
+.table [aria-label="Confusion"] th { white-space: normal; overflow-wrap: anywhere }
 </style>"""
 
 

@@ -9,6 +9,14 @@ import streamlit as st
 from linclf.lab import links
 from linclf.lab.settings import MAX_STEPS, Values, settled
 
+# On arrival Streamlit would write the query before the new path, into the history of the page just
+# left, and Back would then open that page with this one's settings. So the browser writes it.
+_ADDRESS_JS = """
+export default function ({ data: [page, query] }) {
+  if (location.pathname.endsWith(`/${page}`)) history.replaceState({}, "", `?${query}`);
+}
+"""
+
 
 @dataclass
 class State:
@@ -53,17 +61,21 @@ def enter(page: str) -> None:
     st.session_state["page"] = page
 
 
+def of(page: str) -> State:
+    states = st.session_state.setdefault("states", {})
+    return states.setdefault(page, State(page, settled(page, {})))
+
+
 def current(page: str) -> State:
     """The page's state. A link that the visitor has just opened replaces its settings."""
-    state = st.session_state.setdefault("states", {}).setdefault(
-        page, State(page, settled(page, {}))
-    )
-    query = st.query_params.to_dict()
+    state, query, arrived = of(page), st.query_params.to_dict(), st.session_state["arrived"]
     # After a click on a control, the query that came with the click may be out of date.
-    if query and query != state.written and (st.session_state["arrived"] or not state.changed):
+    if query and query != state.written and (arrived or not state.changed):
         state.values, state.notices = links.from_query(page, query)
         state.jumps += 1
     state.changed, state.written = False, links.to_query(page, state.values)
-    if query != state.written:
+    if query != state.written and not arrived:
         st.query_params.from_dict(state.written)
+    address = st.components.v2.component("linclf_address", js=_ADDRESS_JS)
+    address(key="address", data=[page, links.to_text(page, state.values)] if arrived else [])
     return state

@@ -27,9 +27,11 @@ def _table(study: Study, table: pd.DataFrame) -> None:
     """One line for each value of the swept setting, and one column for each of the others."""
     *settings, swept = study.points.columns
     cells: dict[float, dict[str, str]] = {}
-    for point in table.fillna(0).to_dict("records"):
+    for point in table.fillna({"se": 0}).to_dict("records"):
         name = ", ".join(point[s] if s == "learner" else f"{s} {point[s]:g}" for s in settings)
-        cells.setdefault(point[swept], {})[name] = f"{point[study.measure]:.4f} ± {point['se']:.4f}"
+        mean = point[study.measure]
+        cell = "diverged" if np.isnan(mean) else f"{mean:.4f} ± {point['se']:.4f}"
+        cells.setdefault(point[swept], {})[name] = cell
     rows = [[f"{x:,g}", *row.values()] for x, row in cells.items()]
     text.table([swept, *next(iter(cells.values()))], rows, "Experiment")
 
@@ -38,6 +40,8 @@ def _draw(place: Any, study: Study, results: list[np.ndarray]) -> None:
     table = study.table(results)
     figures = panels(table)
     with place.container():
+        if table[study.measure].isna().any():
+            st.warning("Where a learner diverged, it has no result. Try a smaller learning rate.")
         for column, (title, figure) in zip(st.columns(len(figures)), figures.items(), strict=True):
             with column:
                 if title:
@@ -62,8 +66,7 @@ def _advance(
             ticked = time.monotonic()
             progress.progress(number / study.trials, f"{number:,} of {study.trials:,} trials")
         trial = partial(study.trial, number)  # one at a time, so leaving the page stops the work
-        result = traffic.in_background(trial) if full else trial()
-        results[number : number + 1] = [result]  # an interrupted run may have made it too
+        results.append(traffic.in_background(trial) if full else trial())
     progress.empty()
 
 
@@ -88,11 +91,11 @@ def show(controls: Controls) -> None:
     st.markdown(f"**{STUDIES[values['study']]}.** {text.plain(plan.about)}")
     if kept.get("key") != key:
         kept.update(key=key, results=list(_finished(key)), stopped=False)
-    results = kept["results"]
+    results = kept["results"] = list(kept["results"])  # an interrupted run may add to the old list
 
     if not values["present"]:
         with buttons:
-            frame.show_code(studies.script(values))
+            frame.show_code(studies.script(values, len(results) if kept["stopped"] else 0))
             take_away.button(
                 "Download CSV", "linclf-experiment.csv", lambda: to_csv(study.table(results))
             )

@@ -135,7 +135,8 @@ def choose_columns(state: State, upload: Upload) -> None:
         excluded = set(names)
         return [name for name in others if name not in excluded]
 
-    with st.expander(f"Features: {len(upload.features):,} of {len(others):,} columns"):
+    with st.expander("Features"):
+        st.caption(f"Using {len(upload.features):,} of {len(others):,} columns")
         if len(others) <= _LISTED:
             pick(
                 st.multiselect,

@@ -27,7 +27,7 @@ def compare(title: str, controls: Controls) -> None:
         controls.training()
     with frame.heading(state, title):
         if not values["present"]:
-            frame.lesson_menu()
+            frame.lesson_menu(state.page)
             st.button("PA v PA-I v PA-II", on_click=state.jump, args=[PA_TRIO])
             controls.new_seed()
         buttons = st.container(horizontal=True, width="content", gap="xsmall")

@@ -42,12 +42,12 @@ def test_lessons_and_presets_from_a_page(visit):
     page = visit("/iris?step=9")
     expect(page.get_by_text("The best possible line gets 97/100.")).to_be_visible()
     page.get_by_role("button", name="Lessons").click()
-    page.get_by_role("link", name="7. ADALINE").click()
+    page.get_by_role("button", name="7. ADALINE").click()
     expect(page.get_by_role("table", name="Verdicts")).to_contain_text(
         "above this data's limit of 0.001579"
     )
     at_step(page, 1000)
-    page.keyboard.press("Escape")
+    expect(page.get_by_test_id("stPopoverBody")).to_be_hidden()
     button(page, "PA v PA-I v PA-II").click()
     expect(page.locator(".title strong")).to_have_text(
         ["PA", "PA-I (C = 0.01)", "PA-II (C = 0.01)"]
@@ -55,6 +55,33 @@ def test_lessons_and_presets_from_a_page(visit):
     before = page.url
     button(page, "New seed").click()
     expect(page).not_to_have_url(before)
+    page.get_by_role("button", name="Lessons").click()
+    page.get_by_role("button", name="3. A known").click()
+    expect(page.get_by_text("Lesson 3. A known true boundary.")).to_be_visible()
+    in_address(page, "/true-boundary?v=1&n=100")
+    page.go_back()
+    expect(page.locator(".title strong")).to_have_count(3)
+    expect(page.locator(ALERT)).to_have_count(0)
+
+
+def test_back_returns_to_the_page_as_it_was(visit):
+    page = visit("/blobs?steps=777")
+    at_step(page, 777)
+    in_address(page, "n=100&")
+    link = page.url
+    go_to(page, "Iris")
+    at_step(page, 100_000)
+    in_address(page, "/iris?v=1&plus=")
+    page.go_back()
+    at_step(page, 777)
+    assert page.url == link
+
+
+def test_the_link_follows_the_player_when_the_run_gets_shorter(visit):
+    page = visit("/iris?step=3000")
+    type_in(page, "Steps", "100")
+    at_step(page, 100)
+    in_address(page, "step=end")
 
 
 def test_a_link_restores_everything_on_a_cold_server_under_a_base_path(visit, server, tmp_path):
@@ -153,7 +180,8 @@ def test_a_full_experiment_fills_in_stops_and_ends_when_its_visitor_leaves(visit
     main = page.get_by_test_id("stMainBlockContainer")
     button(main, "Stop").click()
     expect(button(page, "Continue")).to_be_visible()
-    assert 1 < pd.read_csv(download(page, "Download CSV"))["trials"][0] < 1000
+    trials = pd.read_csv(download(page, "Download CSV"))["trials"][0]
+    expect(page.get_by_text(f"Means of {trials} trials")).to_be_visible()
     assert comes_to_rest()
     button(page, "Continue").click()
     for leave in (lambda: go_to(page, "Iris"), page.close):

@@ -41,7 +41,17 @@ def test_from_upload_to_predictions(visit, awkward):
     expect(page.locator(".weights .legend").first).to_contain_text("$a$")
     assert page.get_by_test_id("stMain").locator("b, i, img, .katex, a[href]:visible").count() == 0
 
+    learner = page.get_by_test_id("stMain").get_by_role("combobox", name="Learner")
+    expect(page.get_by_role("table", name="Verdicts")).to_be_visible()
+    learner.scroll_into_view_if_needed()
+    page.wait_for_timeout(500)  # scrolling closes a list of options
+    learner.click()
+    page.get_by_role("option", name="AROW").click()
+    type_in(page, "r", "2")
+    expect(page.locator(".title strong").last).to_have_text("AROW (r = 2)")
+    page.wait_for_selector(DRAWN)
     model = datasets.load_model(download(page, "Download the model"))
+    assert (model.learner, model.parameters["r"]) == ("arow", 2)
     upload(page, awkward, which=1)
     scored = pd.read_csv(download(page, "Download predictions"))
     expected = model.predict(datasets.read_table(awkward))

@@ -210,6 +210,11 @@ def test_mapped_read_only_arrays_are_not_copied(cls, dtype, tmp_path):
     assert_allclose(weights_of(cls(max_epochs=2).fit(np.array(mapped, float), y)), expected, 1e-6)
 
 
+def test_a_dict_may_have_numbers_for_keys():
+    model = LEARNERS["pa"]().learn_one({0: 1.0, 1: -9.0}, "b", classes=["a", "b"])
+    assert model.predict_one({1: -9.0, 0: 1.0}) == "b"
+
+
 def test_rows_by_name():
     X, y = noisy(d=2)
     table = pd.DataFrame(X, columns=["a", "b"])

@@ -161,18 +161,19 @@ function moveCursor({ plot, cursor }, step) {
 }
 
 /** All the charts as one PNG, laid out as they are on the page but without the arithmetic. */
-async function saveImage(views, { ink, paper, font }, name) {
+async function saveImage(views, { ink, paper, font }, step) {
   const canvas = document.createElement("canvas"), g = canvas.getContext("2d");
   const size = (chart) => ({ width: chart.box.clientWidth, height: chart.box.clientHeight });
   const width = size(views[0].charts[0]).width + 14;
   canvas.width = 2 * (width * views.length + 14);
-  canvas.height = 2 * Math.max(...views.map((view) => view.charts.reduce((sum, c) => sum + size(c).height, 70)));
+  canvas.height = 2 * Math.max(...views.map((view) => view.charts.reduce((sum, c) => sum + size(c).height, 90)));
   Object.assign(g, { fillStyle: paper }).fillRect(0, 0, canvas.width, canvas.height);
   g.scale(2, 2);
   for (const [k, view] of views.entries()) {
-    let [left, top] = [14 + k * width, 56];
+    let [left, top] = [14 + k * width, 76];
     Object.assign(g, { fillStyle: ink, font: `bold 16px ${font}` }).fillText(view.title.textContent, left, 24, width - 14);
     Object.assign(g, { font: "14px serif" }).fillText(view.rule.textContent, left, 44, width - 14);
+    Object.assign(g, { font: `14px ${font}` }).fillText(`Step ${step.toLocaleString("en")}: ${view.score.textContent}`, left, 64);
     for (const chart of view.charts) {
       const box = size(chart), image = new Image();
       if (chart.plot) {
@@ -183,5 +184,5 @@ async function saveImage(views, { ink, paper, font }, name) {
       top += box.height;
     }
   }
-  Object.assign(document.createElement("a"), { href: canvas.toDataURL(), download: name }).click();
+  Object.assign(document.createElement("a"), { href: canvas.toDataURL(), download: `linclf-step-${step}.png` }).click();
 }

@@ -77,7 +77,8 @@ class Player {
     this.$(".step").max = scene.last;
     this.$(".last").textContent = `of ${scene.last.toLocaleString("en")}`;
     if (fresh) this.build();
-    if (!this.playing && !this.frames.has(this.step)) this.go(this.step);
+    const agreed = (data.step ?? null) === (this.step < scene.last ? this.step : null);
+    if (!this.playing && !(agreed && this.frames.has(this.step))) this.go(this.step);
     return fresh || restyled ? this.plot() : this.draw();
   }
 
@@ -271,7 +272,7 @@ class Player {
 
   async image() {
     for (const chart of this.charts) if (chart.stale) this.plotOne(chart);
-    await saveImage(this.views, this.theme, `linclf-step-${this.step}.png`);
+    await saveImage(this.views, this.theme, this.step);
   }
 
   /** A click that was not a drag edits the data. */
