@@ -78,7 +78,8 @@ def _confusion(data: Prepared, shown: Shown, predictions: list[np.ndarray]) -> N
 
 def _take_model(state: State, comparison: Comparison, data: Prepared, shown: Shown) -> None:
     st.header("Take the model away")
-    titles = [run.model.title for run in shown.runs]
+    # With no parameters in them, because Streamlit drops a choice whose label has changed.
+    titles = [f"{k}. {run.model.name}" for k, run in enumerate(shown.runs, 1)]
     left, right = st.columns(2, gap="large")
     with left:
         k = st.selectbox("Learner", range(len(titles)), format_func=titles.__getitem__, key="model")
