@@ -34,6 +34,7 @@ _CSS = """<style>
 .table :is(th, td) { padding: .35rem 1.4rem .35rem 0; text-align: left; vertical-align: top;
   border-bottom: 1px solid rgba(128, 128, 128, .25) }
 .table [aria-label="Preview"] :is(th, td) { white-space: nowrap; padding-block: .1rem }
+.table :is([aria-label="Experiment"], [aria-label="Results"]) td { white-space: nowrap }
 .table th { white-space: nowrap; font-weight: 600 }
 .table [aria-label="Confusion"] th { white-space: normal; overflow-wrap: anywhere }
 </style>"""
