@@ -22,9 +22,8 @@ PLOTLY_JS = files("plotly") / "package_data" / "plotly.min.js"
 MAX_WEIGHTS = 3
 
 
-def _frames(picture: Picture, tapes: list[Any], steps: np.ndarray) -> Figure:
+def _frames(picture: Picture, tapes: list[Any], steps: np.ndarray, height: float) -> Figure:
     """All that changes from step to step, at these steps."""
-    height = picture.height([np.append(tape.coef, tape.intercept) for tape in tapes])
     following = np.full(len(steps), max(tape.n_steps for tape in tapes))
     columns = []
     for tape in tapes:
@@ -51,7 +50,9 @@ def around(comparison: Comparison, step: int) -> Figure:
     near = [np.arange(step - 40, step + 81)]
     near += [tape.update_steps[np.searchsorted(tape.update_steps, step) :][:25] for tape in tapes]
     steps = np.unique(np.concatenate(near).clip(0, max(tape.n_steps for tape in tapes)))
-    return _frames(Picture(comparison.data), tapes, steps)
+    picture = Picture(comparison.data)
+    height = picture.height([np.append(tape.coef, tape.intercept) for tape in tapes])
+    return _frames(picture, tapes, steps, height)
 
 
 def _curves(comparison: Comparison, traces: list[Trace], last: int) -> dict[str, list[Any]]:
@@ -131,7 +132,7 @@ def scene(comparison: Comparison, traces: list[Trace]) -> Figure:
     return {
         "last": last,
         "ladder": ladder.tolist(),
-        "frames": _frames(picture, traces, steps),
+        "frames": _frames(picture, traces, steps, height),
         "columns": columns,
         "boundary": picture.figure(finals, height, values.get("widest", False)),
         "curves": _curves(comparison, traces, last),

@@ -10,7 +10,7 @@ import streamlit as st
 
 from linclf.lab.fields import Choice, Field, Number
 from linclf.lab.settings import PAGES, SLOTS, Values, parameter_fields
-from linclf.ui.state import State
+from linclf.ui.state import State, set_widget
 
 
 class Controls:
@@ -33,8 +33,7 @@ class Controls:
         self, field: Field, on_change: Callable[[Any], None] | None = None, **options: Any
     ) -> None:
         key, value = f"{self.state.page}/{field.key}", self.state.values[field.key]
-        if key not in st.session_state or st.session_state[key] != value:
-            st.session_state[key] = value
+        set_widget(key, value)
         apply = on_change or (lambda new: self.change({field.key: new}))
 
         def changed() -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from linclf.datasets import Dataset
 from linclf.lab.comparison import Comparison, dataset
 from linclf.lab.fields import MAX_COORDINATE, MAX_EDITS
-from linclf.lab.settings import PA_TRIO
+from linclf.lab.settings import PA_TRIO, line_up
 from linclf.ui.state import State
 
 
@@ -49,6 +49,7 @@ def _throw_outlier(state: State, data: Dataset) -> None:
     plus, minus = (data.X[data.y == label].mean(axis=0) for label in (1, -1))
     _keep(state, ("add", *_raw(data, *(minus + (minus - plus) / 4)), 1))
     state.change(PA_TRIO)
-    tape = Comparison(dataset(state.page, state.values), state.values).tapes()[0]
+    only_pa = state.values | line_up(("pa", {}))
+    (tape,) = Comparison(dataset(state.page, only_pa), only_pa).tapes()
     visits = np.flatnonzero(tape.rows == len(data.y))
     state.jump({}, int(visits[-1]) + 1 if len(visits) else None)

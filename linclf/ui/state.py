@@ -55,6 +55,12 @@ class State:
         return repr([self.page, *(item for item in query.items() if item[0] not in without)])
 
 
+def set_widget(key: str, value: Any) -> None:
+    """Make a widget show a value. Setting it when it already does would disturb typing."""
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+
+
 def enter(page: str) -> None:
     """Note each run's page, so that `current` can tell when a visitor has just arrived."""
     st.session_state["arrived"] = st.session_state.get("page") != page

@@ -13,7 +13,7 @@ from linclf.datasets import DataError
 from linclf.datasets.limits import limits
 from linclf.lab.settings import Values
 from linclf.ui import text
-from linclf.ui.state import State
+from linclf.ui.state import State, set_widget
 
 EXAMPLE = "the example, Wisconsin breast cancer data (Wolberg, Street and Mangasarian, 1995)"
 _PREVIEWED = 64
@@ -102,8 +102,7 @@ def choose_columns(state: State, upload: Upload) -> None:
         widget: Any, label: str, options: list[Any], value: Any, apply: Any, **more: Any
     ) -> None:
         key = f"{upload.id}/{label}"
-        if key not in st.session_state or st.session_state[key] != value:
-            st.session_state[key] = value
+        set_widget(key, value)
 
         def changed() -> None:
             state.change({})
