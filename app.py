@@ -4,21 +4,18 @@ from pathlib import Path
 
 import streamlit as st
 
-from linclf.ui import server
+from linclf.lab.settings import Blobs, Iris, TrueBoundary, YourData
+from linclf.lab.studies import Experiments
+from linclf.ui import frame, server
 
-PAGES = Path(__file__).resolve().parent / "pages"
+HERE = Path(__file__).resolve().parent
 
 
 def main() -> None:
     st.set_page_config(page_icon=server.ICON, layout="wide", initial_sidebar_state=320)
-    pages = [
-        st.Page(PAGES / "home.py", title="linclf", default=True),
-        st.Page(PAGES / "blobs.py", title="Gaussian blobs", url_path="blobs"),
-        st.Page(PAGES / "true_boundary.py", title="True boundary", url_path="true-boundary"),
-        st.Page(PAGES / "iris.py", title="Iris", url_path="iris"),
-        st.Page(PAGES / "experiments.py", title="Experiments", url_path="experiments"),
-        st.Page(PAGES / "your_data.py", title="Your data", url_path="your-data"),
-    ]
+    pages = [st.Page(HERE / "pages/home.py", title="linclf", default=True)]
+    for page in (Blobs, TrueBoundary, Iris, Experiments, YourData):
+        pages.append(st.Page(HERE / frame.script(page), title=page.title, url_path=page.path))
     server.show(st.navigation(pages, position="top"))
 
 

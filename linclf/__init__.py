@@ -1,8 +1,8 @@
 """Online linear classifiers: Perceptron, ADALINE, Passive-Aggressive and their relatives."""
 
+from linclf.errors import DivergenceWarning
 from linclf.learners import LEARNERS
 from linclf.learners.adaline import AdalineGD, AdalineSGD
-from linclf.learners.definition import DivergenceWarning
 from linclf.learners.passive_aggressive import PA, PA1, PA2
 from linclf.learners.perceptron import AveragedPerceptron, Perceptron, PocketPerceptron
 from linclf.learners.second_order import AROW, CW, SCW1, SCW2

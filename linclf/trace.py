@@ -1,6 +1,5 @@
 """Recording a run: every visit, and the weights and losses along the way."""
 
-import copy
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -9,10 +8,12 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
-from linclf.engine import loop, measure, orders
-from linclf.engine.run import STATUS, Run, served
+from linclf.engine import measure, orders
+from linclf.engine.parts import SERVED, Log
 from linclf.learners import inputs
+from linclf.learners.averaging import Averaged
 from linclf.learners.base import Learner
+from linclf.learners.trainer import Trainer
 
 MAX_STEPS = 50_000_000
 MEASURES = ("accuracy", "hinge_loss", "squared_error")
@@ -50,61 +51,50 @@ class Tape:
     ) -> None:  # fmt: skip
         self.model = model = clone(model)
         # A recording stops early only when no step could change anything: tolerance 0.
-        data, start = model._start(X, y, coef_init, intercept_init, None, tolerance=0.0)
+        trainer = Trainer.from_scratch(model, X, y, coef_init, intercept_init, tolerance=0.0)
         if len(model.classes_) != 2:
             raise ValueError(f"A recording needs two classes, and y has {len(model.classes_)}.")
-        inputs.check_values(data.X)
-        steps = model._epochs(data) * data.epoch if steps is None else steps
+        self.data, self.epoch, self._unit = trainer.data, trainer.epoch, trainer.state.unit
+        inputs.check_values(self.data.X)
+        steps = trainer.epochs() * self.epoch if steps is None else steps
         inputs.check_count("steps", steps)
         if steps > MAX_STEPS:
             raise ValueError(f"A recording takes at most {MAX_STEPS:,} steps. Use fit for more.")
-        run, active = model._runs[0], data.active
-        self.data, self.epoch, self._first = data, data.epoch, copy.deepcopy(run)
-        rows = orders.visits(model._order, self.epoch, inputs.as_seed(model.random_state), steps)
-        self.rows = rows if active is None else active[rows]
+        self._first = trainer.copy()
 
-        log = np.empty((steps, 3))
-        self._play(run, self.rows, np.empty(0, np.int64), log)
-        self.reason = model._finish(run, data, start[0])  # why it diverged, if it did
-        self.status = STATUS[run.status]
-        self.n_steps, self.n_updates, self.n_mistakes = (
-            int(run.book[entry]) for entry in (loop.STEPS, loop.UPDATES, loop.MISTAKES)
+        seed, log = inputs.as_seed(model.random_state), Log.of_visits(steps)
+        rows = trainer.rows(orders.visits(trainer.order, self.epoch, seed, steps))
+        trainer.advance(rows, [log])
+        self.reason = trainer.finish()  # why it diverged, if it did
+        self.status, (run,) = model.status_, trainer.state.runs
+        self.n_steps, self.n_updates, self.n_mistakes = map(
+            run.count, ("steps", "updates", "mistakes")
         )
-        model.n_iter_ = -(-self.n_steps // self.epoch)
-        self.rows = self.rows[: self.n_steps]
-        self.margins, self.norms, self.step_sizes = log[: self.n_steps].T
-        self.coef, self.intercept = model.coef_[0], float(model.intercept_[0])
-        self.signs = 2.0 * data.codes - 1
+        self.rows = rows[: self.n_steps]
+        self.margins, self.norms, self.step_sizes = log.visits[: self.n_steps].T
+        if self._unit != 1:
+            self.margins *= self._unit
+            self.step_sizes *= self._unit
+        self.coef, self.intercept = model.coef_[0].copy(), float(model.intercept_[0])
+        self.signs = 2.0 * self.data.codes - 1
 
-    def _play(self, run: Run, rows: np.ndarray, marks: np.ndarray, log: np.ndarray) -> np.ndarray:
-        """Advance a new run, and return w and the side vector at each of the sorted marks."""
-        snapshots = np.zeros((len(marks), 2, len(run.w)))
-        if len(marks) and marks[0] == 0:
-            snapshots[0] = run.w, run.w * (run.rule.keep == loop.POCKET)
-        run.advance(self.data, rows, log=log, marks=marks, snapshots=snapshots)
-        return snapshots
-
-    def _replay(self, marks: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """w, the side vector and the served weights after each of the sorted marks."""
-        run, rows, counts = copy.deepcopy(self._first), self.rows, marks
-        run.book[loop.TOLERANCE] = -1
-        if run.side is None and not run.rule.relative:  # passive steps leave no mark: skip them
+    def _replay(self, marks: np.ndarray, whole: bool = False) -> np.ndarray:
+        """The snapshots of `Log` after each of the sorted marks, in the state's units."""
+        trainer, rows, counts = self._first.copy(), self.rows, marks
+        (run,) = trainer.state.runs
+        if self.model.rests:
             rows = rows[self.update_steps - 1]
             counts = np.searchsorted(self.update_steps, marks, "right")
         is_new = np.diff(counts, prepend=-1) > 0
-        snapshots = self._play(run, rows[: counts[-1]], counts[is_new], np.empty((0, 3)))
-        if not is_new.all():
-            snapshots = snapshots.take(is_new.cumsum() - 1, axis=0)
-        w, side = snapshots[:, 0], snapshots[:, 1]
-        weights = served(run.rule.keep, w, side, marks[:, None]).copy()
-        if marks[-1] == self.n_steps:
-            weights[-1] = self.model._runs[0].weights
-        return w, side, weights
+        log = Log.of_weights(counts[is_new], len(run.weights.w), whole)
+        log.snapshot(run.update, run.weights, 0)
+        trainer.advance(rows[: counts[-1]], [log])
+        return log.snapshots if is_new.all() else log.snapshots.take(is_new.cumsum() - 1, axis=0)
 
     @cached_property
     def update_steps(self) -> np.ndarray:
         """The steps, counted from 1, that changed the weights."""
-        if self.model.keep == loop.BATCH:
+        if self.model.per_epoch:
             return np.arange(self.epoch, self.n_steps + 1, self.epoch)
         return np.flatnonzero(self.step_sizes != 0) + 1
 
@@ -115,13 +105,13 @@ class Tape:
             raise ValueError("Give one or more steps, counted from 0 at the start.")
         previous = np.maximum(step - 1, 0)
         marks = np.unique(np.r_[previous, step])
-        w, side, weights = self._replay(marks)
+        served, w, pending = self._replay(marks, whole=True).swapaxes(0, 1) * self._unit
         now, then = np.searchsorted(marks, step), np.searchsorted(marks, previous)
         row, margin, norm, size = (
             values[previous] * (step > 0) if self.n_steps else np.zeros(len(step), values.dtype)
             for values in (self.rows, self.margins, self.norms, self.step_sizes)
         )
-        return Moments(step, row, margin, norm, size, w[then], w[now], weights[now], side[now])
+        return Moments(step, row, margin, norm, size, w[then], w[now], served[now], pending[now])
 
     def visits(self, start: int = 0, stop: int | None = None) -> pd.DataFrame:
         """One line a step, after step `start`: its row, label, margin, hinge loss and size."""
@@ -165,7 +155,7 @@ class Trace(Tape):
         size = X.shape[1] + 1
         room = min(_MEASURE_BUDGET / (X.size + X.shape[0]), max_weights / size)
         changes = self.update_steps
-        if self.model.keep == loop.AVERAGE:
+        if self.model.keep is Averaged:  # a mean moves on passive steps too
             changes = np.arange(1, self.n_steps + 1)
         self.complete = len(changes) <= max(room, 60)
         if self.complete:
@@ -173,9 +163,10 @@ class Trace(Tape):
             self.steps = np.r_[0, changes, [self.n_steps] * int(ending)].astype(np.int64)
         else:
             self.steps = spaced(self.n_steps, int(np.clip(room / 4, 60, 20_000)))
-        self.weights = self._replay(self.steps)[2]
+        self._in_units = self._replay(self.steps)[:, SERVED]
+        self.weights = self._in_units if self._unit == 1 else self._in_units * self._unit
         self.accuracy, self.hinge_loss, self.squared_error = measure.losses(
-            X, self.signs, self.weights
+            X, self.signs, self._in_units, self._unit
         ).T
 
     @property
@@ -189,7 +180,7 @@ class Trace(Tape):
         X = inputs.features(self.model, X, reset=False)
         inputs.check_values(X)
         codes = inputs.encode(inputs.labels(y, X.shape[0]), self.model.classes_)
-        return measure.losses(X, 2.0 * codes - 1, self.weights)[:, 0]
+        return measure.losses(X, 2.0 * codes - 1, self._in_units, self._unit)[:, 0]
 
     def to_frame(self, feature_names: Iterable[str] | None = None) -> pd.DataFrame:
         """The history: step, accuracy, hinge_loss, squared_error, bias and each weight."""

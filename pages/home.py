@@ -1,7 +1,8 @@
 import streamlit as st
 
-from linclf.lab.comparison import Comparison, dataset
+from linclf.lab.comparison import Comparison
 from linclf.lab.lessons import LESSONS
+from linclf.lab.settings import Iris
 from linclf.ui import frame, player
 from linclf.ui.state import State
 from linclf.ui.text import plain
@@ -14,8 +15,8 @@ st.markdown(
     "species of iris apart: press **Play**, or pick a lesson below."
 )
 
-state = st.session_state.setdefault("home", State("iris", LESSONS[4].values))
-comparison = Comparison(dataset(state.page, state.values), state.values)
+state = st.session_state.setdefault("home", State(Iris()))
+comparison = Comparison.of(state.settings)
 player.show(state, comparison, player.build_shared(state, comparison), brief=True)
 
 st.header("Ten lessons")

@@ -1,12 +1,4 @@
-import streamlit as st
+from linclf.lab.settings import Iris
+from linclf.ui import view
 
-from linclf.ui import state, view
-from linclf.ui.controls import Controls
-
-controls = Controls(state.current("iris"))
-with st.sidebar:
-    st.subheader("Data")
-    controls("plus", "minus")
-    controls("x1")
-    controls("x2")
-view.compare("Iris", controls)
+view.compare(Iris)

@@ -1,11 +1,4 @@
-import streamlit as st
+from linclf.lab.settings import TrueBoundary
+from linclf.ui import view
 
-from linclf.ui import state, view
-from linclf.ui.controls import Controls
-
-controls = Controls(state.current("true-boundary"))
-with st.sidebar:
-    st.subheader("Data")
-    controls("n", "noise")
-    controls("true1", "true2", "trueb")
-view.compare("True boundary", controls)
+view.compare(TrueBoundary)

@@ -12,10 +12,9 @@ from serving import ROOT
 
 FIT = """
 import linclf
-from linclf.engine import compiling, loop
+from linclf.engine import loop
 model = linclf.Perceptron(order="cyclic").fit([[1], [-1]], [1, 0])
-hits = compiling.inlined(loop.learn, linclf.Perceptron.rule).stats.cache_hits
-print(model.coef_.item(), sum(hits.values()))
+print(model.coef_.item(), sum(loop.learn.stats.cache_hits.values()))
 """
 
 
@@ -38,7 +37,11 @@ def test_importing_the_library_loads_no_app():
     assert not {"streamlit", "plotly"} & set(python(script, ROOT))
 
 
-def test_compiled_code_is_reused_until_a_rule_is_edited(copy):
+def test_compiled_code_is_reused_unless_it_is_damaged_or_a_rule_is_edited(copy):
+    assert python(FIT, copy) == ["2.0", "0"]
+    for pattern in ("loop.learn-*.nbc", "loop.converged-*.nbi", "rules.spread*.nbc"):
+        (file,) = copy.rglob(pattern)
+        file.write_bytes(file.read_bytes()[: file.stat().st_size // 2])
     assert python(FIT, copy) == ["2.0", "0"]
     assert python(FIT, copy) == ["2.0", "1"]
     rule = copy / "linclf/learners/perceptron.py"

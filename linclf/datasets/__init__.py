@@ -8,11 +8,11 @@ from linclf.datasets.builtin import (
     small_weights,
     true_boundary,
 )
-from linclf.datasets.limits import DataError
-from linclf.datasets.model import TableModel, load_model
-from linclf.datasets.preparing import Prepared, prepare
-from linclf.datasets.reading import read_table
-from linclf.datasets.roles import label_values, propose_features, propose_label
+from linclf.datasets.tables.model import TableModel, load_model
+from linclf.datasets.tables.preparing import Prepared, prepare
+from linclf.datasets.tables.reading import read_table
+from linclf.datasets.tables.roles import label_values, propose_features, propose_label
+from linclf.errors import DataError
 
 __all__ = [
     "DataError",

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from linclf.datasets.cells import COMMA_NUMBER, POINT_NUMBER, as_text
+from linclf.datasets.tables.cells import COMMA_NUMBER, POINT_NUMBER, as_text
 
 FORMULA = re.compile(r"[\t\r]|\s*[-+=@＝＋－＠]")
 NUMBER = re.compile(f"(?:{POINT_NUMBER}|{COMMA_NUMBER}) *")

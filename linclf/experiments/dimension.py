@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
-from linclf.engine import measure, splitmix
+from linclf.engine import scoring, splitmix
 from linclf.experiments.study import Study, bits, check_online
 from linclf.learners.base import Learner
 from linclf.learners.inputs import check_count
@@ -21,14 +21,12 @@ def _blocks(
     source: np.random.SFC64, normal: np.ndarray, n: int
 ) -> Iterator[tuple[np.ndarray, ...]]:
     """n points uniform on [−1, 1]^D, and which side of the plane each is on."""
-    dim, plane = len(normal), np.append(normal, 0.0)
+    dim = len(normal)
     size = max(1, _BLOCK // dim)
     for start in range(0, n, size):
         rows = min(size, n - start)
         X = splitmix.uniform(rows, dim, seed=source.random_raw() >> 1)
-        scores = np.empty(rows)
-        measure.scores(X, plane, scores)
-        yield X, scores >= 0
+        yield X, scoring.scores(X, normal[None], np.zeros(1))[0][:, 0] >= 0
 
 
 def _trial(

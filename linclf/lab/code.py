@@ -1,7 +1,10 @@
 """A run as a short script. Every value goes in through `repr`, so text stays text."""
 
-from linclf.lab.comparison import Comparison, Entry, data_call
-from linclf.lab.settings import Values
+from typing import Any
+
+from linclf.lab.comparison import Comparison
+from linclf.lab.fields import Pick
+from linclf.lab.settings import BuiltIn
 from linclf.learners import LEARNERS
 
 
@@ -11,27 +14,27 @@ def call(name: str, *positional: str, **arguments: object) -> str:
     return line if len(line) <= 80 else f"{name}(\n    " + ",\n    ".join(parts) + ",\n)"
 
 
-def imports(entries: list[Entry], *others: str) -> str:
-    names = sorted({LEARNERS[entry.id].__name__ for entry in entries})
+def imports(picks: list[Pick], *others: str) -> str:
+    names = sorted({LEARNERS[pick.id].__name__ for pick in picks})
     return f"from linclf import {', '.join([*names, *others])}"
 
 
-def construct(entry: Entry) -> str:
-    return call(LEARNERS[entry.id].__name__, **entry.arguments)
+def construct(pick: Pick) -> str:
+    return call(LEARNERS[pick.id].__name__, **pick.arguments)
 
 
 def _script(comparison: Comparison, data: list[str], result: str) -> str:
-    values, start = comparison.values, ""
-    if values["start"] != "zero":
+    settings, start = comparison.settings, ""
+    if settings.start != "zero":
         start = ", *start"
-        small = f"datasets.small_weights(data.X.shape[1], seed={values['seed']})"
-        data.append(f"start = {small if values['start'] == 'small' else comparison.start}")
+        small = f"datasets.small_weights(data.X.shape[1], seed={settings.seed})"
+        data.append(f"start = {small if settings.start == 'small' else comparison.start}")
     lines = [
-        imports(comparison.entries, "datasets", "record"),
+        imports(settings.picks(), "datasets", "record"),
         "",
         *data,
         "models = [",
-        *(f"    {construct(entry)}," for entry in comparison.entries),
+        *(f"    {construct(pick)}," for pick in settings.picks()),
         "]",
         f"steps = {comparison.steps:_}",
         f"traces = [record(model, data.X, data.y, steps{start}) for model in models]",
@@ -41,15 +44,15 @@ def _script(comparison: Comparison, data: list[str], result: str) -> str:
     return "\n".join(lines) + "\n"
 
 
-def built_in(page: str, comparison: Comparison) -> str:
-    name, arguments = data_call(page, comparison.values)
-    data = [f"data = {call(f'datasets.{name}', **arguments)}"]
-    if edits := comparison.values.get("edits"):
+def built_in(settings: BuiltIn, comparison: Comparison) -> str:
+    name, arguments = settings.source()
+    data = [f"data = {call(f'datasets.{name}', **arguments, scaling=settings.scaling)}"]
+    if edits := getattr(settings, "edits", ()):
         data.append(f"data = data.edited({list(edits)!r})")
     return _script(comparison, data, "trace.coef.tolist(), trace.intercept")
 
 
-def from_file(file_name: str | None, arguments: Values, comparison: Comparison) -> str:
+def from_file(file_name: str | None, arguments: dict[str, Any], comparison: Comparison) -> str:
     """With no file name, the table is the bundled example."""
     source = "breast_cancer()" if file_name is None else f"read_table({file_name!r})"
     data = [

@@ -2,66 +2,23 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from linclf import datasets
-from linclf.datasets import Dataset
-from linclf.datasets.limits import DataError
-from linclf.datasets.preparing import Prepared
-from linclf.lab.settings import MAX_STEPS, SLOTS, Values, parameters
-from linclf.learners import LEARNERS
-from linclf.learners.base import Learner, OnlineLearner
+from linclf.datasets import Dataset, Prepared
+from linclf.errors import DataError
+from linclf.lab.settings import MAX_STEPS, BuiltIn, Training
+from linclf.plots.context import Context
 from linclf.trace import Tape, Trace
 
 
-class Entry(NamedTuple):
-    """A chosen learner."""
-
-    id: str
-    arguments: Values
-
-    @property
-    def model(self) -> Learner:
-        return LEARNERS[self.id](**self.arguments)
-
-    @property
-    def title(self) -> str:
-        return self.model.title
-
-
-def entries(values: Values, slots: tuple[str, ...] = SLOTS) -> list[Entry]:
-    chosen = []
-    for slot in slots:
-        if values[slot] != "none":
-            arguments = parameters(values, slot)
-            if "order" in values and issubclass(LEARNERS[values[slot]], OnlineLearner):
-                arguments |= {"order": values["order"], "random_state": values["seed"]}
-            chosen.append(Entry(values[slot], arguments))
-    if not chosen:
-        raise DataError("No learner is chosen: add one to see it learn.")
-    return chosen
-
-
-def data_call(page: str, v: Values) -> tuple[str, Values]:
-    """The function of `linclf.datasets` that makes a page's data, and its arguments."""
-    if page == "iris":
-        features = [v[key].replace("-", " ") for key in ("x1", "x2")]
-        own = {"positive": v["plus"], "negative": v["minus"], "features": features}
-        return "iris", own | {"scaling": v["scaling"]}
-    shared = {key: v[key] for key in ("noise", "scaling", "seed")}
-    if page == "blobs":
-        means = [(v["plus1"], v["plus2"]), (v["minus1"], v["minus2"])]
-        return "blobs", {"n": v["n"], "means": means, "spread": v["spread"]} | shared
-    own = {"n": v["n"], "weights": (v["true1"], v["true2"]), "bias": v["trueb"]}
-    return "true_boundary", own | shared
-
-
-def dataset(page: str, values: Values) -> Dataset:
-    name, arguments = data_call(page, values)
+def dataset(settings: BuiltIn) -> Dataset:
+    name, arguments = settings.source()
     try:
-        data = getattr(datasets, name)(**arguments).edited(values.get("edits", ()))
+        data = getattr(datasets, name)(**arguments, scaling=settings.scaling)
+        data = data.edited(getattr(settings, "edits", ()))
     except ValueError as error:
         raise DataError(str(error)) from None
     if len(np.unique(data.y)) < 2:
@@ -77,29 +34,40 @@ class Comparison:
     """Some learners, and everything that their runs share."""
 
     data: Dataset | Prepared
-    values: Values
+    settings: Training
 
-    @property
-    def entries(self) -> list[Entry]:
-        return entries(self.values)
+    @classmethod
+    def of(cls, settings: BuiltIn) -> "Comparison":
+        return cls(dataset(settings), settings)
 
     @property
     def steps(self) -> int:
         """As set or, for "auto", 20 epochs, but on large data fewer and at least one."""
         n, width = self.data.X.shape
-        auto = max(n, min(20 * n, 150_000, 10_000_000 // width))
-        return self.values["steps"] or min(auto, MAX_STEPS)
+        auto = min(max(n, min(20 * n, 150_000, 10_000_000 // width)), MAX_STEPS)
+        return auto if self.settings.steps == "auto" else self.settings.steps
 
     @property
     def start(self) -> tuple[Any, Any]:
-        v = self.values
-        if v["start"] == "small":
-            return datasets.small_weights(self.data.X.shape[1], v["seed"])
-        return ([v["w1"], v["w2"]], v["b"]) if v["start"] == "chosen" else (None, None)
+        settings = self.settings
+        if isinstance(settings, BuiltIn) and settings.start == "chosen":
+            return [settings.w1, settings.w2], settings.b
+        small = datasets.small_weights(self.data.X.shape[1], settings.seed)
+        return small if settings.start == "small" else (None, None)
 
     @property
     def is_long(self) -> bool:
-        return self.steps * len(self.entries) > 500_000
+        return self.steps * len(self.settings.picks()) > 500_000
+
+    @property
+    def context(self) -> Context:
+        data, settings = self.data, self.settings
+        return Context(
+            data.feature_names, data.class_names, settings.scaling, settings.log,
+            truth=data.true_weights if isinstance(data, Dataset) else None,
+            held_out=(data.X_test, data.y_test) if isinstance(data, Prepared) else None,
+            widest=isinstance(settings, BuiltIn) and settings.widest,
+        )  # fmt: skip
 
     def tapes(self) -> list[Tape]:
         """Each learner's run. Training again is cheaper than keeping them."""
@@ -110,8 +78,8 @@ class Comparison:
         return self._run(partial(Trace, max_weights=750_000))
 
     def _run(self, kind: Any) -> list[Any]:
-        X, y = self.data.X, self.data.y
+        X, y, picks = self.data.X, self.data.y, self.settings.picks()
         try:
-            return [kind(entry.model, X, y, self.steps, *self.start) for entry in self.entries]
+            return [kind(pick.model, X, y, self.steps, *self.start) for pick in picks]
         except ValueError as error:
             raise DataError(str(error)) from None

@@ -17,8 +17,11 @@ def _stacked(comparison: Comparison, tables: list[pd.DataFrame]) -> bytes:
     file = io.BytesIO()
     file.write(to_csv(pd.DataFrame(columns=["learner", *tables[0].columns])))
     options = pyarrow.csv.WriteOptions(include_header=False, eol="\r\n")
-    for k, (entry, table) in enumerate(zip(comparison.entries, tables, strict=True), 1):
-        columns = [[f"{k}. {entry.title}"] * len(table), *(c.to_numpy() for _, c in table.items())]
+    for k, (pick, table) in enumerate(zip(comparison.settings.picks(), tables, strict=True), 1):
+        columns = [
+            [f"{k}. {pick.model.title}"] * len(table),
+            *(c.to_numpy() for _, c in table.items()),
+        ]
         # Arrow writes numbers ten times as fast as pandas, and lets other visitors run meanwhile.
         pyarrow.csv.write_csv(pyarrow.table(columns, [""] * len(columns)), file, options)
     return file.getvalue()
@@ -39,8 +42,8 @@ def history(comparison: Comparison) -> bytes:
 
 def block(comparison: Comparison, last: int) -> tuple[int, int]:
     """The steps of the per-step table: the block of MAX_LINES that holds the current one."""
-    step = comparison.values["step"]
-    start = max(0, (last if step is None else min(step, last)) - 1) // MAX_LINES * MAX_LINES
+    step = comparison.settings.step
+    start = max(0, (last if step == "end" else min(step, last)) - 1) // MAX_LINES * MAX_LINES
     return start, min(start + MAX_LINES, last)
 
 

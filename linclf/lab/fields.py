@@ -1,7 +1,10 @@
-"""The kinds of setting. Each knows its limits, and how it is written in a link."""
+"""The kinds of setting. Each knows its limits, where its control stands, and its form in a link."""
 
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, NamedTuple
+
+from linclf.learners import LEARNERS
+from linclf.learners.base import Learner
 
 MAX_EDITS = 100
 MAX_COORDINATE = 1e4
@@ -9,10 +12,11 @@ MAX_COORDINATE = 1e4
 
 @dataclass(frozen=True)
 class Field:
-    key: str
     label: str
-    default: Any
-    help: str | None = field(default=None, kw_only=True)
+    _: KW_ONLY
+    help: str | None = None
+    section: str | None = "Data"  # of the sidebar; None for a setting with no control there
+    beside: bool = False  # whether it shares a line with the control before it
 
     def read(self, text: str) -> Any:
         """The value that `text` stands for, or a ValueError that says what would do."""
@@ -32,6 +36,41 @@ class Choice(Field):
         return text
 
 
+class Pick(NamedTuple):
+    """A chosen learner."""
+
+    id: str
+    arguments: dict[str, Any]
+
+    @classmethod
+    def of(cls, learner: str, /, **given: Any) -> "Pick":
+        """With the library's default for each parameter that is not given."""
+        chosen = LEARNERS[learner]
+        return cls(learner, {name: getattr(chosen, name) for name in chosen.parameters} | given)
+
+    @property
+    def model(self) -> Learner:
+        return LEARNERS[self.id](**self.arguments)
+
+    def fields(self) -> dict[str, "Number"]:
+        """Its own settings. A link writes them after its slot's key, as in `l2.C`."""
+        return {
+            name: Number(
+                spec.symbol, spec.low + (1e-6 if spec.low else 1e-12), min(spec.high - 1e-6, 1e6),
+                blank="auto" if spec.auto else None, help=spec.meaning,
+            )
+            for name, spec in LEARNERS[self.id].parameters.items()
+        }  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Slot(Choice):
+    """A place for a learner. Its value is a `Pick`, or None."""
+
+    def write(self, value: Pick | None) -> str:
+        return value.id if value else "none"
+
+
 @dataclass(frozen=True)
 class Switch(Field):
     def read(self, text: str) -> bool:
@@ -45,7 +84,7 @@ class Switch(Field):
 
 @dataclass(frozen=True)
 class Number(Field):
-    """A whole number if its limits are. `blank` is the word for None, if it may be None."""
+    """A whole number if its limits are, or else the word `blank`, which an empty box stands for."""
 
     low: float
     high: float
@@ -53,9 +92,9 @@ class Number(Field):
     slider: bool = False
     blank: str | None = None
 
-    def read(self, text: str) -> float | None:
+    def read(self, text: str) -> float | str:
         if text == self.blank:
-            return None
+            return text
         whole = isinstance(self.low, int)
         try:
             value = int(text) if whole else float(text)
@@ -66,8 +105,8 @@ class Number(Field):
         kind = "a whole number" if whole else "a number"
         raise ValueError(f"{kind} from {self.write(self.low)} to {self.write(self.high)}")
 
-    def write(self, value: float | None) -> str:
-        return str(self.blank if value is None else value).removesuffix(".0")
+    def write(self, value: float | str) -> str:
+        return str(value).removesuffix(".0")
 
 
 @dataclass(frozen=True)

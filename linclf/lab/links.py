@@ -1,47 +1,64 @@
 """Settings to a link's query and back."""
 
 from collections.abc import Mapping
+from typing import Any, TypeVar
 from urllib.parse import urlencode
 
-from linclf.lab.settings import Values, fields
+from linclf.lab.fields import Field, Slot
+from linclf.lab.settings import Settings
 
+S = TypeVar("S", bound=Settings)
 VERSION = "1"
 _NOT_OURS = ("utm_", "embed", "fbclid", "gclid")  # added by hosts, mailers and social sites
 
 
-def to_query(page: str, values: Values) -> dict[str, str]:
-    return {"v": VERSION} | {f.key: f.write(values[f.key]) for f in fields(page, values)}
+def to_query(settings: Settings) -> dict[str, str]:
+    query = {"v": VERSION}
+    for key, field in settings.fields().items():
+        query[key] = field.write(value := getattr(settings, key))
+        for name, own in value.fields().items() if type(field) is Slot and value else ():
+            query[f"{key}.{name}"] = own.write(value.arguments[name])
+    return query
 
 
-def to_text(page: str, values: Values) -> str:
-    return urlencode(to_query(page, values))
+def to_text(settings: Settings) -> str:
+    return urlencode(to_query(settings))
 
 
 def _short(text: str) -> str:
     return f"“{text[:24]}…”" if len(text) > 24 else f"“{text}”"
 
 
-def from_query(page: str, query: Mapping[str, str]) -> tuple[Values, list[str]]:
+def from_query(page: type[S], query: Mapping[str, str]) -> tuple[S, list[str]]:
     """A page's settings, and a notice for everything in the query that could not be used."""
-    values: Values = {}
     notices = []
     if query.get("v", VERSION) != VERSION:
         notices.append(
             f"This link has v={_short(query['v'])}, and this app knows only v={VERSION}, "
             "so the run may not be the one that was shared."
         )
-    for field in fields(page, values):
-        values[field.key] = field.default
-        if field.key in query:
-            try:
-                values[field.key] = field.read(query[field.key])
-            except ValueError as wanted:
-                notices.append(
-                    f"The link's {field.key}={_short(query[field.key])} is not {wanted}, "
-                    f"so {field.write(field.default)} is used."
+
+    def read(key: str, field: Field, default: Any) -> Any:
+        written = field.write(default)
+        try:
+            return field.read(query.get(key, written))
+        except ValueError as wanted:
+            notices.append(
+                f"The link's {key}={_short(query[key])} is not {wanted}, so {written} is used."
+            )
+            return field.read(written)
+
+    values = {}
+    for key, field in page.fields().items():
+        values[key] = read(key, field, getattr(page, key))
+        if type(field) is Slot:
+            values[key] = pick = page.pick(values[key])
+            for name, own in pick.fields().items() if pick else ():
+                values[key].arguments[name] = read(
+                    f"{key}.{name}", own, values[key].arguments[name]
                 )
-    unknown = [key for key in query if key not in (*values, "v") and not key.startswith(_NOT_OURS)]
-    if unknown:
+    known = to_query(settings := page(**values))
+    if unknown := [key for key in query if key not in known and not key.startswith(_NOT_OURS)]:
         listed = ", ".join(map(_short, unknown[:5])) + (" and more" if len(unknown) > 5 else "")
         notices.append(f"This page has no setting {listed}, so the link's value is ignored.")
-    return values, notices
+    return settings, notices

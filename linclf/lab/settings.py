@@ -1,188 +1,212 @@
-"""The one table of settings: it gives the controls, their limits and the links' keys.
+"""Each page's settings, declared once. Its controls, its link and its code follow from them.
 
-Keys and option ids are a stored format. A link writes every value out, so defaults may change.
+Names and option ids are a stored format. A link writes every value out, so defaults may change.
 """
 
-from collections.abc import Iterator
-from dataclasses import replace
-from typing import Any
+from dataclasses import dataclass, replace
+from functools import cache
+from inspect import get_annotations
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from linclf.datasets.builtin import IRIS_FEATURES, IRIS_SPECIES, SCALINGS
-from linclf.lab.fields import Choice, Edits, Field, Number, Switch
+from linclf.errors import DataError
+from linclf.lab.fields import Choice, Edits, Field, Number, Pick, Slot, Switch
 from linclf.learners import LEARNERS
-from linclf.learners.base import Learner, OnlineLearner
 
-Values = dict[str, Any]
 SLOTS = ("l1", "l2", "l3", "l4")
 MAX_STEPS = 1_000_000
-MAX_SEED = 2**31 - 1
+LEARNING, RARELY = "Learners", "Order, start and seed"  # sections of the sidebar, after "Data"
 
 _SPECIES = {name: name for name in IRIS_SPECIES}
 _FEATURES = {name.replace(" ", "-"): name for name in IRIS_FEATURES}
 _ORDERS = {"cyclic": "As stored", "shuffle": "Shuffled each epoch", "random": "Drawn at random"}
-_STARTS = {"zero": "Zero", "small": "Small random", "chosen": "Chosen"}
 
 
-def _learners(*ids: str, among: type[Learner] = Learner) -> list[Field]:
-    names = {key: cls.name for key, cls in LEARNERS.items() if issubclass(cls, among)}
-    chosen = [*ids, *["none"] * len(SLOTS)]
-    return [
-        Choice(slot, f"Learner {slot[1]}", chosen[k], names | {"none": "None"})
-        for k, slot in enumerate(SLOTS)
-    ]
+def slot(label: str, online: bool = False) -> Slot:
+    names = {key: cls.name for key, cls in LEARNERS.items() if not (online and cls.per_epoch)}
+    return Slot(label, names | {"none": "None"}, section=LEARNING)
 
 
-def _coordinate(key: str, label: str, default: float, limit: float = 100.0) -> Number:
-    return Number(key, label, default, -limit, limit, 0.5)
+def _place(label: str, **where: Any) -> Number:
+    return Number(label, -100.0, 100.0, 0.5, **where)
 
 
-_SIZE = Number("n", "Points", 100, 2, 2000, 10)
-_NOISE = Number(
-    "noise", "Label noise", 0.0, 0.0, 0.5, 0.01, slider=True, help="The chance of a flipped label"
-)
-_SCALING = Choice("scaling", "Scaling", "raw", {name: name.capitalize() for name in SCALINGS})
-_ORDER = Choice("order", "Order of rows", "shuffle", _ORDERS)
-_STEPS = Number("steps", "Steps", 5000, 1, MAX_STEPS, 1000, help="A step visits one row")
-_SEED = Number("seed", "Seed", 0, 0, MAX_SEED, 1)
-_START = [
-    Choice("start", "Starting weights", "zero", _STARTS),
-    _coordinate("w1", "w₁", 1.0),
-    _coordinate("w2", "w₂", 1.0),
-    _coordinate("b", "b", 1.0),
-]
-_PRESENT = Switch("present", "Presentation: hide the controls", False)
-_VIEW = [
-    Switch("log", "Log step axis", True, help="Most learning happens in the first hundred steps"),
-    Number("step", "Step", None, 0, MAX_STEPS, blank="end"),
-    _PRESENT,
-]
-_OVERLAY = Switch("widest", "Maximum-margin line", False, help="Drawn if a line separates the data")
-_DRAWN = [Edits("edits", "Edited points", ()), _SCALING, _ORDER, _STEPS, _SEED, *_START, _OVERLAY]
-
-STUDIES = {
-    "label-noise": "Label noise",
-    "instance-noise": "Instance noise",
-    "aggressiveness": "Aggressiveness C",
-    "length": "Length of the stream",
-    "dimension": "Samples against dimension",
-}
-
-PAGES: dict[str, list[Field]] = {
-    "blobs": [
-        _SIZE,
-        _coordinate("plus1", "Mean of +1: x₁", 1.0),
-        _coordinate("plus2", "Mean of +1: x₂", 3.5),
-        _coordinate("minus1", "Mean of −1: x₁", 4.0),
-        _coordinate("minus2", "Mean of −1: x₂", 1.5),
-        Number("spread", "Spread (s.d.)", 0.7, 0.0, 5.0, 0.05, slider=True),
-        _NOISE,
-        *_DRAWN,
-        *_learners("perceptron", "adaline-sgd", "pa"),
-        *_VIEW,
-    ],
-    "true-boundary": [
-        _SIZE,
-        _coordinate("true1", "True w₁", 1.3),
-        _coordinate("true2", "True w₂", -2.0),
-        _coordinate("trueb", "True b", -0.3),
-        _NOISE,
-        *_DRAWN,
-        *_learners("perceptron", "pa", "pa2"),
-        *_VIEW,
-    ],
-    "iris": [
-        Choice("plus", "Class +1", "versicolor", _SPECIES),
-        Choice("minus", "Class −1", "virginica", _SPECIES),
-        Choice("x1", "Feature x₁", "petal-length", _FEATURES),
-        Choice("x2", "Feature x₂", "petal-width", _FEATURES),
-        replace(_SCALING, default="centred"),
-        replace(_ORDER, default="random"),
-        replace(_STEPS, default=100_000),
-        _SEED,
-        *_START,
-        _OVERLAY,
-        *_learners("pa", "pa1", "pa2"),
-        *_VIEW,
-    ],
-    "your-data": [
-        Number("held", "Held-out share", 0.25, 0.05, 0.5, 0.05, slider=True),
-        replace(_SCALING, default="standardised"),
-        _ORDER,
-        replace(_STEPS, default=None, blank="auto"),
-        _SEED,
-        Choice("start", "Starting weights", "zero", {k: _STARTS[k] for k in ("zero", "small")}),
-        *_learners("averaged", "pa1", "arow"),
-        *_VIEW,
-    ],
-    "experiments": [
-        Choice("study", "Experiment", "label-noise", STUDIES),
-        Choice("size", "Size", "quick", {"quick": "Quick", "full": "Full"}),
-        _SEED,
-        *_learners("pa", "pa1", "pa2", among=OnlineLearner),
-        replace(_learners("perceptron", among=OnlineLearner)[0], key="solo", label="Learner"),
-        _PRESENT,
-    ],
-}
-
-# Where a page's own default for a parameter differs from the library's.
-_PARAMETERS = {
-    "iris": {"pa1": {"C": 0.01}, "pa2": {"C": 0.01}},
-    "your-data": {"pa1": {"C": 0.01}, "pa2": {"C": 0.01}},
-    "experiments": {"pa1": {"C": 0.001}, "pa2": {"C": 0.001}},
-}
+_STEPS = Number("Steps", 1, MAX_STEPS, 1000, help="A step visits one row", section=LEARNING)
+_STEP = Number("Step", 0, MAX_STEPS, blank="end", section=None)
+_START = Choice("Starting weights", {"zero": "Zero", "small": "Small random"}, section=RARELY)
+_NOISE = Number("Label noise", 0.0, 0.5, 0.01, True, help="The chance of a flipped label")
+_LOG = Switch("Log step axis", help="Most learning happens early", section=LEARNING)
+_WIDEST = Switch("Maximum-margin line", help="If a line separates the data", section=LEARNING)
+Size = Annotated[int, Number("Points", 2, 2000, 10)]
+Noise = Annotated[float, replace(_NOISE, beside=True)]
+Scaling = Annotated[str, Choice("Scaling", {name: name.capitalize() for name in SCALINGS})]
+Order = Annotated[str, Choice("Order of rows", _ORDERS, section=RARELY)]
+Seed = Annotated[int, Number("Seed", 0, 2**31 - 1, 1, section=RARELY)]
+EditList = Annotated[tuple[tuple[Any, ...], ...], Edits("Edited points", section=None)]
 
 
-def parameter_fields(page: str, slot: str, learner: str) -> list[Number]:
-    """A chosen learner's own settings, with keys such as `l2.C`."""
-    if learner == "none":
-        return []
-    cls, own = LEARNERS[learner], _PARAMETERS.get(page, {}).get(learner, {})
-    found = []
-    for name, spec in cls.parameters.items():
-        default = own.get(name, getattr(cls, name))
-        found.append(
-            Number(
-                f"{slot}.{name}",
-                spec.symbol,
-                None if default == "auto" else default,
-                spec.low + (1e-6 if spec.low else 1e-12),
-                min(spec.high - 1e-6, 1e6),
-                blank="auto" if spec.auto else None,
-                help=spec.meaning,
-            )
-        )
-    return found
+@dataclass(frozen=True)
+class Settings:
+    """What every page has. A subclass may give a setting another default without its `Field`."""
+
+    path: ClassVar[str]
+    title: ClassVar[str]
+    preferred: ClassVar[dict[str, dict[str, float]]] = {}  # parameters, where not the library's
+
+    l1: Annotated[Pick | None, slot("Learner 1")] = None
+    l2: Annotated[Pick | None, slot("Learner 2")] = None
+    l3: Annotated[Pick | None, slot("Learner 3")] = None
+    l4: Annotated[Pick | None, slot("Learner 4")] = None
+    present: Annotated[bool, Switch("Presentation", section=None)] = False
+
+    @classmethod
+    @cache
+    def fields(cls) -> dict[str, Field]:
+        """The page's own first, and then those that it shares, the most widely shared first."""
+        found: dict[str, Field] = {}
+        for parent in reversed(cls.__mro__):
+            hints = get_annotations(parent).items()
+            own = {
+                key: hint.__metadata__[0] for key, hint in hints if hasattr(hint, "__metadata__")
+            }
+            first = [key for key in own if key not in found and parent is cls]
+            found = {key: own[key] for key in first} | found | own
+        return found
+
+    @classmethod
+    def pick(cls, learner: str) -> Pick | None:
+        """A learner as this page first offers it."""
+        return None if learner == "none" else Pick.of(learner, **cls.preferred.get(learner, {}))
+
+    def with_learners(self, *picks: Pick | None) -> Self:
+        """These learners, and no other."""
+        chosen: dict[str, Any] = dict(zip(SLOTS, (*picks, *[None] * len(SLOTS)), strict=False))
+        return replace(self, **chosen)
+
+    def picks(self) -> list[Pick]:
+        slots = [key for key, kind in self.fields().items() if type(kind) is Slot]
+        if not (
+            chosen := [pick for key in slots if self.shows(key) and (pick := getattr(self, key))]
+        ):
+            raise DataError("No learner is chosen: add one to see it learn.")
+        return chosen
+
+    def shows(self, key: str) -> bool:
+        """Whether a setting has its control now. Of the empty places for learners, one does."""
+        return key not in [slot for slot in SLOTS if getattr(self, slot) is None][1:]
 
 
-def fields(page: str, values: Values) -> Iterator[Field]:
-    """A page's settings. A learner's own follow it, and are looked up in `values` only then."""
-    for field in PAGES[page]:
-        yield field
-        if field.key in (*SLOTS, "solo"):
-            yield from parameter_fields(page, field.key, values[field.key])
+@dataclass(frozen=True)
+class Training(Settings):
+    """A page with a player."""
+
+    scaling: Scaling = "raw"
+    order: Order = "shuffle"
+    start: Annotated[str, _START] = "zero"
+    seed: Seed = 0
+    steps: Annotated[int | Literal["auto"], _STEPS] = 5000
+    log: Annotated[bool, _LOG] = True
+    step: Annotated[int | Literal["end"], _STEP] = "end"
+
+    def picks(self) -> list[Pick]:
+        visiting = {"order": self.order, "random_state": self.seed}
+        return [
+            pick if LEARNERS[pick.id].per_epoch else Pick(pick.id, pick.arguments | visiting)
+            for pick in super().picks()
+        ]
 
 
-def settled(page: str, given: Values) -> Values:
-    """Exactly the page's settings: those given, and defaults for the rest."""
-    values: Values = {}
-    for field in fields(page, values):
-        values[field.key] = given.get(field.key, field.default)
-    return values
+@dataclass(frozen=True)
+class BuiltIn(Training):
+    """A page whose data has two features, and comes from a function of `linclf.datasets`."""
+
+    start: Annotated[str, replace(_START, options=_START.options | {"chosen": "Chosen"})] = "zero"
+    w1: Annotated[float, _place("w₁", section=RARELY)] = 1.0
+    w2: Annotated[float, _place("w₂", section=RARELY, beside=True)] = 1.0
+    b: Annotated[float, _place("b", section=RARELY, beside=True)] = 1.0
+    widest: Annotated[bool, _WIDEST] = False
+
+    def source(self) -> tuple[str, dict[str, Any]]:
+        """That function's name, and its arguments other than `scaling`."""
+        raise NotImplementedError
+
+    def shows(self, key: str) -> bool:
+        return self.start == "chosen" if key in ("w1", "w2", "b") else super().shows(key)
 
 
-def line_up(*learners: tuple[str, Values]) -> Values:
-    """The settings that choose these (id, parameters) and no other learner."""
-    values: Values = dict.fromkeys(SLOTS, "none")
-    for slot, (learner, parameters) in zip(SLOTS, learners, strict=False):
-        values[slot] = learner
-        values |= {f"{slot}.{name}": value for name, value in parameters.items()}
-    return values
+@dataclass(frozen=True)
+class Blobs(BuiltIn):
+    path, title = "blobs", "Gaussian blobs"
+
+    n: Size = 100
+    spread: Annotated[float, Number("Spread (s.d.)", 0.0, 5.0, 0.05, slider=True)] = 0.7
+    noise: Noise = 0.0
+    plus1: Annotated[float, _place("Mean of +1: x₁", section="Means")] = 1.0
+    plus2: Annotated[float, _place("Mean of +1: x₂", section="Means", beside=True)] = 3.5
+    minus1: Annotated[float, _place("Mean of −1: x₁", section="Means")] = 4.0
+    minus2: Annotated[float, _place("Mean of −1: x₂", section="Means", beside=True)] = 1.5
+    edits: EditList = ()
+    l1: Pick | None = Pick.of("perceptron")
+    l2: Pick | None = Pick.of("adaline-sgd")
+    l3: Pick | None = Pick.of("pa")
+
+    def source(self) -> tuple[str, dict[str, Any]]:
+        means = [(self.plus1, self.plus2), (self.minus1, self.minus2)]
+        own = {"means": means, "spread": self.spread, "noise": self.noise, "seed": self.seed}
+        return "blobs", {"n": self.n} | own
 
 
-def parameters(values: Values, slot: str) -> Values:
-    """The library's arguments for the learner in a slot."""
-    own = {name: values[f"{slot}.{name}"] for name in LEARNERS[values[slot]].parameters}
-    return {name: "auto" if value is None else value for name, value in own.items()}
+@dataclass(frozen=True)
+class TrueBoundary(BuiltIn):
+    path, title = "true-boundary", "True boundary"
+
+    n: Size = 100
+    noise: Noise = 0.0
+    true1: Annotated[float, _place("True w₁")] = 1.3
+    true2: Annotated[float, _place("True w₂", beside=True)] = -2.0
+    trueb: Annotated[float, _place("True b", beside=True)] = -0.3
+    edits: EditList = ()
+    l1: Pick | None = Pick.of("perceptron")
+    l2: Pick | None = Pick.of("pa")
+    l3: Pick | None = Pick.of("pa2")
+
+    def source(self) -> tuple[str, dict[str, Any]]:
+        line = {"weights": (self.true1, self.true2), "bias": self.trueb}
+        return "true_boundary", {"n": self.n} | line | {"noise": self.noise, "seed": self.seed}
 
 
-PA_TRIO = line_up(("pa", {}), ("pa1", {"C": 0.01}), ("pa2", {"C": 0.01}))
+PA_TRIO = Pick.of("pa"), Pick.of("pa1", C=0.01), Pick.of("pa2", C=0.01)
+
+
+@dataclass(frozen=True)
+class Iris(BuiltIn):
+    path, title = "iris", "Iris"
+    preferred: ClassVar = {pick.id: pick.arguments for pick in PA_TRIO}
+
+    plus: Annotated[str, Choice("Class +1", _SPECIES)] = "versicolor"
+    minus: Annotated[str, Choice("Class −1", _SPECIES, beside=True)] = "virginica"
+    x1: Annotated[str, Choice("Feature x₁", _FEATURES)] = "petal-length"
+    x2: Annotated[str, Choice("Feature x₂", _FEATURES)] = "petal-width"
+    scaling: str = "centred"
+    order: str = "random"
+    steps: int = 100_000
+    l1: Pick | None = PA_TRIO[0]
+    l2: Pick | None = PA_TRIO[1]
+    l3: Pick | None = PA_TRIO[2]
+
+    def source(self) -> tuple[str, dict[str, Any]]:
+        features = [_FEATURES[self.x1], _FEATURES[self.x2]]
+        return "iris", {"positive": self.plus, "negative": self.minus, "features": features}
+
+
+@dataclass(frozen=True)
+class YourData(Training):
+    path, title = "your-data", "Your data"
+    preferred: ClassVar = Iris.preferred
+
+    held: Annotated[float, Number("Held-out share", 0.05, 0.5, 0.05, slider=True)] = 0.25
+    scaling: str = "standardised"
+    steps: Annotated[int | Literal["auto"], replace(_STEPS, blank="auto")] = "auto"
+    l1: Pick | None = Pick.of("averaged")
+    l2: Pick | None = PA_TRIO[1]
+    l3: Pick | None = Pick.of("arow")

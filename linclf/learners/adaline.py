@@ -3,12 +3,16 @@
 Widrow and Hoff (1960), "Adaptive switching circuits", IRE WESCON Convention Record 4.
 """
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from linclf.engine import loop, measure
-from linclf.engine.run import Data, Rule, Run
+from linclf.engine import curvature, scoring
+from linclf.engine.compiling import part
+from linclf.engine.loop import CONVERGED, DIVERGED
+from linclf.engine.parts import Direct, Last, Problem, Visit, add_row
+from linclf.engine.state import Run
+from linclf.engine.storage import Data
 from linclf.learners import inputs
 from linclf.learners.base import Learner, OnlineLearner
 from linclf.learners.definition import learner
@@ -16,36 +20,49 @@ from linclf.learners.inputs import Parameter
 
 AUTO_SHARE = 0.05  # stochastic "auto": η is this over the largest ‖x‖² so far
 FLAT = 1e-10  # batch: converged when the gradient is this small beside its largest size at w = 0
+RATE = {"eta": Parameter("η", "Learning rate: too large diverges", auto=True)}
 
 
 def adaline_step(margin: float, norm: float, weight: float, eta: float) -> float:
     return weight * eta * (1 - margin)
 
 
+def _symbols(self: Any, margin: np.ndarray, step: np.ndarray) -> dict[str, Any]:
+    """η is the one in force at each step, which "auto" may change."""
+    return {"η": np.divide(step, 1 - margin, out=np.full(len(step), self.eta_), where=step != 0)}
+
+
+@part(like=Direct)
+class Batch(NamedTuple):
+    """Sum an epoch's steps, all from the same weights, and then take them together."""
+
+    total: Last
+    flat: np.ndarray  # an epoch's sum within this has converged
+
+    def apply(self, weights: Any, visit: Visit, step: float, norm: float) -> bool:
+        total = self.total.w
+        if visit.place == 0:
+            total[:] = 0.0
+        add_row(self.total, visit, step * visit.y)
+        for j in range(len(total) if visit.last else 0):
+            weights.shift(j, total[j], visit.steps)
+        return visit.last
+
+    def pending(self, j: Any) -> float:
+        return self.total.w[j]
+
+    def converged(self, problem: Problem, rule: Any, weights: Any, count: Any) -> bool:
+        for j in range(len(self.flat)):
+            if not abs(self.total.w[j]) <= self.flat[j]:
+                return False
+        return count.place == 0
+
+    def hopeful(self, count: Any) -> bool:
+        return True
+
+
 @learner
-class _Adaline(Learner):
-    eta: float | str = "auto"
-
-    rule = adaline_step
-    parameters: ClassVar = {"eta": Parameter("η", "Learning rate: too large diverges", auto=True)}
-    formula = "{η}·(1 − {m})"
-    loss = "(1 − {m})² / 2"
-    cost = "squared_error"
-
-    def symbols(self, margin: np.ndarray, norm: np.ndarray, step: np.ndarray) -> dict[str, Any]:
-        """η is the one in force at each step, which "auto" may change."""
-        gap = 1 - margin
-        eta = np.divide(step, gap, out=np.full(len(gap), self.eta_), where=step != 0)
-        return {"η": eta, "ℓ": gap**2 / 2}
-
-    @property
-    def eta_(self) -> float:
-        """The learning rate in force."""
-        book = self._fitted()[0].book
-        return float(book[loop.FIRST] / (book[loop.RELATIVE] * book[loop.LARGEST] or 1))
-
-
-class AdalineGD(_Adaline):
+class AdalineGD(Learner):
     """Batch ADALINE: sum every row's step from the same weights, and apply them once an epoch.
 
     It converges if η < 2/λmax(XᵀX), and "auto" is half of that limit.
@@ -54,28 +71,63 @@ class AdalineGD(_Adaline):
     array([[2.]])
     """
 
+    eta: float | str = "auto"
+
     name = "Batch ADALINE"
-    keep = loop.BATCH
+    rule = adaline_step
+    parameters: ClassVar = RATE
+    update = Batch
+    per_epoch, row_by_row, rests = True, False, False
+    converges_to = "least squares"
+    formula = "{η}·(1 − {m})"
+    loss = "(1 − {m})² / 2"
+    symbols = _symbols
 
-    def _rule(self, data: Data) -> Rule:
+    @property
+    def eta_(self) -> float:
+        """The learning rate in force."""
+        return self._known().values["eta"]
+
+    def rule_values(self, data: Data) -> dict[str, float]:
         inputs.check_values(data.X)
-        eta = self.eta
-        if isinstance(eta, str):
-            eta = 1 / (measure.largest_eigenvalue(data, self.fit_intercept) or 1)
-        total = len(data.codes) if data.weights is None else data.weights.sum()
-        flat = FLAT * eta * np.sqrt(measure.gram_diagonal(data, self.fit_intercept) * total)
-        return Rule(adaline_step, (eta,), keep=loop.BATCH, flat=flat)
+        if self.eta == "auto":
+            return {"eta": 1 / (curvature.largest_eigenvalue(data, self.fit_intercept) or 1)}
+        return super().rule_values(data)
 
-    def _why_diverged(self, run: Run, data: Data, start: np.ndarray) -> str | None:
-        if self.eta != "auto" and run.status != loop.CONVERGED and data.epoch:
-            curvature = measure.largest_eigenvalue(data, self.fit_intercept)
-            if self.eta_ * curvature > 2:
-                return f"η = {self.eta:g} is above this data's limit of {2 / curvature:.4g}."
-        return super()._why_diverged(run, data, start)
+    def make_update(self, data: Data, values: dict[str, float], old: Any) -> Batch:
+        rows = data.weights.sum() if len(data.weights) else len(data.codes)
+        flat = FLAT * values["eta"] * np.sqrt(curvature.diagonal(data, self.fit_intercept) * rows)
+        return Batch(Last(np.zeros(len(flat))), flat)
+
+    def why_diverged(self, run: Run, data: Data, positive: int, start: Any) -> str | None:
+        if self.eta != "auto" and run.status != CONVERGED:
+            steepest = curvature.largest_eigenvalue(data, self.fit_intercept)
+            if self.eta_ * steepest > 2:
+                return f"η = {self.eta:g} is above this data's limit of {2 / steepest:.4g}."
+        return super().why_diverged(run, data, positive, start)
+
+
+@part(like=Direct)
+class Stochastic(NamedTuple):
+    """The direct update, with an eye on the largest weight · ‖x‖² so far."""
+
+    largest: np.ndarray
+    share: float  # for "auto", η is this over the largest; otherwise it is 0
+
+    def measure(self, visit: Visit) -> tuple[float, float]:
+        if self.share == 0:
+            return visit.length, visit.weight
+        largest = max(self.largest[0], visit.weight * visit.length)
+        return visit.length, visit.weight * (self.share / largest)
+
+    def apply(self, weights: Any, visit: Visit, step: float, norm: float) -> bool:
+        self.largest[0] = max(self.largest[0], visit.weight * visit.length)
+        add_row(weights, visit, step * visit.y)
+        return step != 0
 
 
 @learner
-class AdalineSGD(_Adaline, OnlineLearner):
+class AdalineSGD(OnlineLearner):
     """Stochastic ADALINE, also called LMS: take each row's step at once.
 
     No step overshoots while η < 2/‖x‖². "auto" is 0.05 over the largest ‖x‖² seen so far.
@@ -84,24 +136,49 @@ class AdalineSGD(_Adaline, OnlineLearner):
     array([[0.2]])
     """
 
+    eta: float | str = "auto"
+
     name = "Stochastic ADALINE"
+    rule = adaline_step
+    parameters: ClassVar = RATE
+    update = Stochastic
+    rests = False
+    converges_to = "least squares"
+    formula = AdalineGD.formula
+    loss = AdalineGD.loss
+    symbols = _symbols
 
-    def _rule(self, data: Data) -> Rule:
-        if self.eta == "auto":
-            return Rule(adaline_step, (AUTO_SHARE,), relative=True)
-        return super()._rule(data)
+    @property
+    def eta_(self) -> float:
+        """The learning rate in force."""
+        state = self._known()
+        if share := state.values.get("share"):
+            return share / (state.runs[0].update.largest.item() or 1)
+        return state.values["eta"]
 
-    def _why_diverged(self, run: Run, data: Data, start: np.ndarray) -> str | None:
+    def rule_values(self, data: Data) -> dict[str, float]:
+        if self.eta == "auto":  # the update puts the rate into each row's weight
+            return {"eta": 1.0, "share": AUTO_SHARE}
+        return super().rule_values(data)
+
+    def make_update(self, data: Data, values: dict[str, float], old: Any) -> Stochastic:
+        return Stochastic(np.zeros(1) if old is None else old.largest, values.get("share", 0.0))
+
+    def overshoots(self, run: Run) -> bool:
+        return self.eta != "auto" and self.eta * run.update.largest.item() > 2
+
+    def why_diverged(self, run: Run, data: Data, positive: int, start: Any) -> str | None:
         """Diverged if steps overshoot and the cost has ended far above where it began."""
-        largest = run.book[loop.LARGEST]
 
         def cost(w: np.ndarray) -> float:
-            return measure.mean_squared_error(data, run.book[loop.POSITIVE], w)
+            errors = scoring.scores(data.X, w[None], w[-1:])[0][:, 0]
+            errors -= np.where(data.codes == positive, 1, -1)
+            with np.errstate(over="ignore", invalid="ignore"):
+                return np.average(errors**2, weights=data.weights if len(data.weights) else None)
 
-        if (
-            data.epoch
-            and self.eta_ * largest > 2
-            and (run.status == loop.DIVERGED or cost(run.w) > 100 * max(cost(start), 1))
-        ):
-            return f"η = {self.eta:g} is above this data's safe limit of {2 / largest:.4g}."
-        return super()._why_diverged(run, data, start)
+        if self.overshoots(run):
+            before = 1 if start is None else max(cost(start), 1)
+            if run.status == DIVERGED or cost(run.weights.w) > 100 * before:
+                limit = 2 / run.update.largest.item()
+                return f"η = {self.eta:g} is above this data's safe limit of {limit:.4g}."
+        return super().why_diverged(run, data, positive, start)

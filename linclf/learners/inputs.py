@@ -1,17 +1,20 @@
 """Turning what users pass into what the engine takes, or into an error that names the cause."""
 
+from collections.abc import Callable
 from numbers import Integral, Real
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array, issparse
 from sklearn.utils import assert_all_finite, check_array, check_random_state, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 
-from linclf.engine.storage import Matrix
+from linclf.engine.storage import Data, Matrix
 
 FLOATS = (np.dtype(np.float64), np.dtype(np.float32))
+NO_WEIGHTS = np.empty(0)
 
 
 class Parameter(NamedTuple):
@@ -22,11 +25,13 @@ class Parameter(NamedTuple):
     low: float = 0.0
     high: float = np.inf
     auto: bool = False
+    passed_as: str | None = None  # its name in the rule, if that takes `convert(value)`
+    convert: Callable[[Any], float] = float
 
     def check(self, name: str, value: Any) -> None:
         if self.auto and isinstance(value, str) and value == "auto":
             return
-        if not isinstance(value, Real) or not self.low < float(value) < self.high:
+        if not isinstance(value, float | Real) or not self.low < float(value) < self.high:
             wanted = f"a number above {self.low:g}"
             wanted += f" and below {self.high:g}" if self.high < np.inf else ""
             wanted += ' or "auto"' if self.auto else ""
@@ -39,12 +44,19 @@ def check_choice(name: str, value: Any, choices: tuple[Any, ...]) -> None:
 
 
 def check_count(name: str, value: Any) -> None:
-    if not isinstance(value, Integral) or int(value) < 1:
+    if not isinstance(value, int | Integral) or int(value) < 1:
         raise ValueError(f"{name} must be a whole number of at least 1, not {value!r}.")
 
 
+def changed_in_mid_stream(name: str, old: Any) -> ValueError:
+    return ValueError(
+        f"This model has learnt with {name}={old!r}, which cannot change in mid-stream. "
+        "Set it back, or start again with fit."
+    )
+
+
 def as_seed(random_state: Any) -> int:
-    if isinstance(random_state, Integral) and 0 <= int(random_state) < 2**63:
+    if isinstance(random_state, int | Integral) and 0 <= int(random_state) < 2**63:
         return int(random_state)
     return int(check_random_state(random_state).randint(2**31))
 
@@ -57,18 +69,79 @@ def features(model: Any, X: Any, reset: bool) -> Matrix:
         and X.size
         and X.dtype in FLOATS
         and X.flags.c_contiguous
-        and not hasattr(model, "feature_names_in_")
+        and "feature_names_in_" not in model.__dict__
         and (reset or X.shape[1] == model.n_features_in_)
     ):  # nothing to convert, which makes scikit-learn's checks most of a small call's time
         if reset:
-            model.n_features_in_ = X.shape[1]
+            vars(model)["n_features_in_"] = X.shape[1]
         return np.asarray(X)
     if isinstance(X, np.ma.MaskedArray):
         X = np.ma.filled(X.astype(float), np.nan)
+    if issparse(X):
+        _check_indices(X)  # SciPy's own conversions would write out of bounds too
+        X = X if X.format in ("csr", "csc", "coo", "bsr") else _check_indices(X.tocsr())
     X = validate_data(
         model, X, reset=reset, accept_sparse="csr", dtype=FLOATS, order="C", ensure_all_finite=False
     )
     return X if isinstance(X, np.ndarray) else canonical(X)
+
+
+def _check_indices(X: Matrix) -> Matrix:
+    """Refuse a sparse matrix that points outside itself. SciPy builds one without a word."""
+
+    def within(indices: np.ndarray, limit: int) -> bool:  # unsigned, a negative one is huge
+        return not indices.size or indices.view(f"u{indices.itemsize}").max() < limit
+
+    sound = True
+    if X.format == "coo":
+        sound = all(map(within, X.coords, X.shape))
+    elif X.format in ("csr", "csc", "bsr"):
+        shape = (1, *X.shape)[-2:] if X.format != "bsr" else np.floor_divide(X.shape, X.blocksize)
+        lines, across = shape[::-1] if X.format == "csc" else shape
+        starts = X.indptr
+        sound = (
+            len(starts) == lines + 1
+            and 0 == starts[0] <= starts[-1] <= min(len(X.indices), len(X.data))
+            and (starts[1:] >= starts[:-1]).all()
+            and within(X.indices[: starts[-1]], across)
+        )
+    if not sound:
+        raise ValueError(f"X is a damaged sparse matrix: an index is outside its shape {X.shape}.")
+    return X
+
+
+def one_row(model: Any, x: Any) -> Matrix:
+    """A row for a fitted model, as a matrix: a sequence, a sparse row, or a dict or Series."""
+    if issparse(x):
+        row = _check_indices(x)
+        if row.format != "csr" or row.ndim == 1 or row.shape[0] != 1 or row.dtype != np.float64:
+            row = _check_indices(csr_array(x.reshape(1, -1), dtype=np.float64))
+        row, shape = canonical(row), row.shape[1:]
+    else:
+        row = np.ascontiguousarray(_by_name(model, x) if hasattr(x, "keys") else x, np.float64)
+        row, shape = row[None], row.shape
+    if shape != (model.n_features_in_,):
+        raise ValueError(f"x must be one row of {model.n_features_in_} features, not {shape}.")
+    return row
+
+
+def _by_name(model: Any, x: Any) -> Any:
+    names = model.__dict__.get("feature_names_in_")
+    if names is None:
+        if isinstance(x, dict):
+            raise ValueError("x is a dict, but this model was not given feature names.")
+        return x
+    x = {str(name): value for name, value in x.items()}
+    if len(x) != len(names) or not all(map(x.__contains__, names)):
+        raise ValueError(f"x has the features {list(x.keys())}, not {names.tolist()}.")
+    return [x[name] for name in names]
+
+
+def first_row(x: Any) -> Any:
+    """A stream's first row as a table, which keeps its names if it has any."""
+    if isinstance(x, dict | pd.Series):
+        return pd.DataFrame([{str(key): x[key] for key in x} if isinstance(x, dict) else x])
+    return (_check_indices(x) if issparse(x) else x).reshape(1, -1) if hasattr(x, "shape") else [x]
 
 
 def canonical(X: Matrix) -> Matrix:
@@ -105,12 +178,12 @@ def labels(y: Any, n: int) -> np.ndarray:
 def find_classes(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The sorted classes, and each row's index among them."""
     differs = y != y[0]
-    pair = y[[0, differs.argmax()]]
+    pair = y.take((0, differs.argmax()))
     is_second = y == pair[1]
     if y.dtype.kind == "f":
         assert_all_finite(pair, input_name="y")
     try:
-        if np.array_equal(differs, is_second):  # two classes, found with no sorting of y
+        if np.count_nonzero(differs) == np.count_nonzero(is_second):  # two, with no sorting
             if pair[0] < pair[1]:
                 return pair, differs.view(np.uint8)
             return pair[::-1].copy(), np.logical_not(differs, out=differs).view(np.uint8)
@@ -140,12 +213,17 @@ def encode(y: np.ndarray, classes: np.ndarray) -> np.ndarray:
     return codes.astype(np.uint8 if len(classes) <= 256 else np.uint32, copy=False)
 
 
+def decode(scores: np.ndarray, classes: Any) -> np.ndarray:
+    """The labels that a column of scores for each run gives."""
+    return classes.take((scores.ravel() > 0.0) if scores.shape[1] == 1 else scores.argmax(axis=1))
+
+
 def row_weights(
     sample_weight: Any, class_weight: Any, classes: np.ndarray, codes: np.ndarray
-) -> np.ndarray | None:
-    """Each row's sample weight times its class's weight, or None if there are neither."""
+) -> np.ndarray:
+    """Each row's sample weight times its class's weight, or none if there are neither."""
     if sample_weight is None and class_weight is None:
-        return None
+        return NO_WEIGHTS
     weights = np.ones(len(codes))
     if isinstance(sample_weight, Real):
         weights *= float(sample_weight)
@@ -170,18 +248,51 @@ def row_weights(
     return weights
 
 
-def starting_weights(coef: Any, intercept: Any, problems: int, width: int) -> np.ndarray:
-    """One row of weights a problem, with the bias last."""
-    start = np.zeros((problems, width + 1))
-    for name, given, place in (
-        ("coef_init", coef, start[:, :-1]),
-        ("intercept_init", intercept, start[:, -1]),
-    ):
+def whole(model: Any, X: Any, y: Any, sample_weight: Any) -> tuple[np.ndarray, Data]:
+    """The classes and rows of a whole data set."""
+    X = features(model, X, reset=True)
+    classes, codes = find_classes(labels(y, X.shape[0]))
+    data = Data(X, codes, row_weights(sample_weight, model.class_weight, classes, codes))
+    if data.epoch == 0:
+        raise ValueError("All weights are zero: at least one row must weigh more than that.")
+    return classes, data
+
+
+def chunk(model: Any, X: Matrix, y: Any, named: Any, sample_weight: Any) -> tuple[np.ndarray, Data]:
+    """The same for part of a stream, whose classes may be `named`, or known already."""
+    if model.class_weight == "balanced":
+        raise ValueError('A stream cannot use class_weight="balanced": give a dict instead.')
+    check_values(X)
+    y, known = labels(y, X.shape[0]), vars(model).get("classes_")
+    if known is None:
+        if named is None and (y == y[0]).all():
+            raise ValueError("These rows hold one class only, so name all in classes=[...].")
+        known = find_classes(y if named is None else labels(list(named), len(named)))[0]
+    elif named is not None and set(named) != set(known.tolist()):
+        raise ValueError(f"classes={list(named)} is not the same as before: {known}.")
+    codes = encode(y, known)
+    return known, Data(X, codes, row_weights(sample_weight, model.class_weight, known, codes))
+
+
+def given_weights(name: str, given: Any, shape: tuple[int, ...] | None = None) -> np.ndarray:
+    """A copy of weights from outside. With two classes, the first axis may be left out."""
+    values = np.array(given, np.float64, order="C", ndmin=len(shape) if shape else 2)
+    if values.shape != (shape or values.shape[:2]) or not values.size:
+        raise ValueError(
+            f"{name} has shape {np.shape(given)}, not {shape or '(classes, features)'}."
+        )
+    if not np.isfinite(values).all():
+        raise ValueError(f"{name} must be finite.")
+    return values
+
+
+def starting_weights(coef: Any, intercept: Any, classes: int, width: int) -> np.ndarray:
+    """One row of weights a run, with the bias last."""
+    start = np.zeros((1 if classes == 2 else classes, width + 1))
+    for name, given, place in ("coef", coef, start[:, :-1]), ("intercept", intercept, start[:, -1]):
         if given is not None:
-            values = np.asarray(given, dtype=float)
-            if values.size != place.size or (problems > 1 and values.shape != place.shape):
-                raise ValueError(f"{name} has shape {values.shape}, not {place.shape}.")
-            if not (abs(values) < 1e50).all():
-                raise ValueError(f"{name} must be finite and within ±1e50.")
-            place[...] = values.reshape(place.shape)
+            given = np.ravel(given) if classes == 2 else given
+            place[...] = given_weights(f"{name}_init", given, place.shape)
+            if not (abs(place) < 1e50).all():
+                raise ValueError(f"{name}_init must be within ±1e50.")
     return start

@@ -7,7 +7,7 @@ JMLR 7. `norm` is ‖x‖² with the bias's constant 1 in it.
 from typing import ClassVar
 
 from linclf.learners.base import OnlineLearner
-from linclf.learners.definition import learner
+from linclf.learners.definition import Theorem, learner
 from linclf.learners.inputs import Parameter
 
 AGGRESSIVENESS = Parameter("C", "Aggressiveness: a smaller C lets one row move the line less")
@@ -29,6 +29,7 @@ class PA(OnlineLearner):
 
     name = "PA"
     rule = pa_step
+    bound = Theorem("Crammer et al., Theorem 2", "Σℓ²", "‖u‖²R²")
     formula = "{ℓ} / {‖x‖²}"
 
 
@@ -51,8 +52,12 @@ class PA1(OnlineLearner):
     name = "PA-I"
     rule = pa1_step
     parameters: ClassVar = {"C": AGGRESSIVENESS}
-    formula = "min({C}, {ℓ} / {‖x‖²})"
+    bound = Theorem(
+        "Crammer et al., Theorem 4", "mistakes", "max(R², 1/C)·(‖u‖² + 2CΣℓ*)",
+        lambda pa, R2, rival: max(R2, 1 / pa.C) * rival(pa.C, 1),
+    )  # fmt: skip
     cap = "C"
+    formula = "min({C}, {ℓ} / {‖x‖²})"
 
 
 def pa2_step(margin: float, norm: float, weight: float, C: float) -> float:
@@ -74,4 +79,8 @@ class PA2(OnlineLearner):
     name = "PA-II"
     rule = pa2_step
     parameters: ClassVar = {"C": AGGRESSIVENESS}
+    bound = Theorem(
+        "Crammer et al., Theorem 5", "Σℓ²", "(R² + 1/(2C))·(‖u‖² + 2CΣℓ*²)",
+        lambda pa, R2, rival: (R2 + 1 / (2 * pa.C)) * rival(pa.C, 2),
+    )  # fmt: skip
     formula = "{ℓ} / ({‖x‖²} + 1 / (2·{C}))"

@@ -11,18 +11,22 @@ from typing import Any, ClassVar
 import numpy as np
 from scipy.special import ndtri
 
-from linclf.engine import covariance
+from linclf.engine import rules
 from linclf.engine.compiling import helper
-from linclf.engine.run import Data, Rule
+from linclf.engine.storage import Data
 from linclf.learners import inputs
 from linclf.learners.base import OnlineLearner
+from linclf.learners.covariance import Covariance
 from linclf.learners.definition import learner
 from linclf.learners.inputs import Parameter
 from linclf.learners.passive_aggressive import AGGRESSIVENESS
 
 FULL_WIDTH = 256  # "auto" keeps only the diagonal of Σ above this many features
 FULL_LIMIT = 10_000  # a full Σ for more features than this would take over 800 MB
-CONFIDENCE = Parameter("confidence", "The chance of being right that each row asks for", 0.5, 1.0)
+CONFIDENCE = Parameter(
+    "confidence", "The chance of being right that each row asks for", 0.5, 1.0,
+    passed_as="phi", convert=ndtri,
+)  # fmt: skip
 
 
 @learner
@@ -30,17 +34,10 @@ class SecondOrder(OnlineLearner):
     _: KW_ONLY
     covariance: str = "auto"
 
-    shrink: ClassVar[Callable[..., float]]  # (margin, v, α, the first parameter) -> β
-    shrink_formula: ClassVar[str]
+    update = Covariance
+    shrink: ClassVar[Callable[..., float]]  # (margin, v, α, *parameters) -> β
 
-    def _values(self) -> tuple[float, ...]:
-        """The rules' parameters, which have φ = Φ⁻¹(confidence) in place of the confidence."""
-        values = {name: getattr(self, name) for name in self.parameters}
-        if "confidence" in values:
-            values = {"confidence": ndtri(values.pop("confidence"))} | values
-        return tuple(map(float, values.values()))
-
-    def _rule(self, data: Data) -> Rule:
+    def make_update(self, data: Data, values: dict[str, float], old: Any) -> Covariance:
         inputs.check_choice("covariance", self.covariance, ("auto", "full", "diagonal"))
         width = data.X.shape[1]
         diagonal = width > FULL_WIDTH if self.covariance == "auto" else self.covariance != "full"
@@ -49,28 +46,32 @@ class SecondOrder(OnlineLearner):
                 f"A full covariance takes at most {FULL_LIMIT:,} features, and X has {width:,}. "
                 'Use covariance="diagonal".'
             )
-        return Rule(type(self).rule, self._values(), type(self).shrink, diagonal)
+        if old is None:
+            spread = np.ones((1, width + 1)) if diagonal else np.eye(width + 1)
+        elif (len(spread := old.spread) == 1) != diagonal:
+            raise inputs.changed_in_mid_stream("covariance", "full" if diagonal else "diagonal")
+        scratch = np.empty((2, len(spread)))
+        return Covariance(spread, scratch, rules.bind(type(self).shrink, values))
 
-    def symbols(self, margin: np.ndarray, norm: np.ndarray, step: np.ndarray) -> dict[str, Any]:
-        first = self._values()[0]
-        beta = [
-            type(self).shrink(m, v, alpha, first) if alpha else 0.0
-            for m, v, alpha in zip(margin.tolist(), norm.tolist(), step.tolist(), strict=True)
-        ]
-        return super().symbols(margin, norm, step) | {"β": np.array(beta)}
+    def work(self, cells: float, epoch: int) -> float:
+        update = self._state.runs[0].update
+        return 3 * (cells if len(update.spread) == 1 else update.spread.size + update.scratch.size)
 
     @property
     def covariance_(self) -> np.ndarray:
         """Σ, or its diagonal, for each row of `coef_`. The bias comes last, if there is one."""
-        stack = np.array([covariance.as_matrix(run.cov) for run in self._fitted()])
-        return stack if self.fit_intercept else stack[:, *[slice(-1)] * (stack.ndim - 1)]
+        state = self._known()
+        spreads = [run.update.spread for run in state.runs]
+        stack = np.array([each[0] if len(each) == 1 else each.T @ each for each in spreads])
+        stack.setflags(write=False)  # an edit to this copy would be lost
+        return stack if state.bias else stack[:, *[slice(-1)] * (stack.ndim - 1)]
 
 
 def arow_step(margin: float, v: float, weight: float, r: float) -> float:
     return max(0.0, 1 - margin) / (v + r / weight)
 
 
-def arow_shrink(margin: float, v: float, alpha: float, r: float) -> float:
+def arow_shrink(margin: float, v: float, alpha: float) -> float:
     return alpha / (1 - margin)  # 1 / (v + r), with the row's weight in it
 
 
@@ -112,20 +113,8 @@ def cw_shrink(margin: float, v: float, alpha: float, phi: float) -> float:
     return alpha * phi / (root_u + pull)
 
 
-class _ConfidenceWeighted(SecondOrder):
-    shrink = cw_shrink
-    loss = "max(0, {φ}·√{v} − {m})"
-    shrink_formula = "2·{α}·{φ} / ({α}·{v}·{φ} + √(({α}·{v}·{φ})² + 4·{v}))"
-    margin_lines = False  # the margin that it asks for, φ√v, differs from row to row
-
-    def symbols(self, margin: np.ndarray, norm: np.ndarray, step: np.ndarray) -> dict[str, Any]:
-        phi = self._values()[0]
-        own = {"φ": phi, "ℓ": np.maximum(0, phi * np.sqrt(norm) - margin)}
-        return super().symbols(margin, norm, step) | own
-
-
 @learner
-class CW(_ConfidenceWeighted):
+class CW(SecondOrder):
     """Confidence-weighted learning: the least change that gets the row right with a set chance.
 
     Crammer, Dredze and Pereira (2008), "Exact convex confidence-weighted learning", NIPS 21.
@@ -138,7 +127,12 @@ class CW(_ConfidenceWeighted):
 
     name = "CW"
     rule = cw_step
+    shrink = cw_shrink
     parameters: ClassVar = {"confidence": CONFIDENCE}
+    margin_lines = False  # the margin that it asks for, φ√v, differs from row to row
+    terms: ClassVar = {"φ": "Φ⁻¹({confidence})"}
+    loss = "max(0, {φ}·√{v} − {m})"
+    shrink_formula = "2·{α}·{φ} / ({α}·{v}·{φ} + √(({α}·{v}·{φ})² + 4·{v}))"
     formula = (
         "max(0, (√({m}²·{φ}⁴ / 4 + {v}·{φ}²·(1 + {φ}²)) − {m}·(1 + {φ}² / 2)) / ({v}·(1 + {φ}²)))"
     )
@@ -149,7 +143,7 @@ def scw1_step(margin: float, v: float, weight: float, phi: float, C: float) -> f
 
 
 @learner
-class SCW1(_ConfidenceWeighted):
+class SCW1(SecondOrder):
     """Soft confidence-weighted learning: CW with its step capped at C.
 
     Wang, Zhao and Hoi (2012), "Exact soft confidence-weighted learning", ICML 29.
@@ -163,9 +157,11 @@ class SCW1(_ConfidenceWeighted):
 
     name = "SCW-I"
     rule = scw1_step
+    shrink = cw_shrink
     parameters: ClassVar = {"C": AGGRESSIVENESS, "confidence": CONFIDENCE}
+    margin_lines, cap = False, "C"
+    terms, loss, shrink_formula = CW.terms, CW.loss, CW.shrink_formula
     formula = f"min({{C}}, {CW.formula})"
-    cap = "C"
 
 
 def scw2_step(margin: float, v: float, weight: float, phi: float, C: float) -> float:
@@ -177,7 +173,7 @@ def scw2_step(margin: float, v: float, weight: float, phi: float, C: float) -> f
 
 
 @learner
-class SCW2(_ConfidenceWeighted):
+class SCW2(SecondOrder):
     """Soft confidence-weighted learning: CW with its step damped by 1/(2C).
 
     Wang, Zhao and Hoi (2012), "Exact soft confidence-weighted learning", ICML 29.
@@ -192,14 +188,11 @@ class SCW2(_ConfidenceWeighted):
 
     name = "SCW-II"
     rule = scw2_step
+    shrink = cw_shrink
     parameters: ClassVar = {"C": AGGRESSIVENESS, "confidence": CONFIDENCE}
-    terms: ClassVar = {
+    margin_lines, loss, shrink_formula = False, CW.loss, CW.shrink_formula
+    terms: ClassVar = CW.terms | {
         "n": "{v} + 1 / (2·{C})",
         "γ": "{φ}·√(({φ}·{m}·{v})² + 4·{n}·{v}·({n} + {v}·{φ}²))",
     }
     formula = "max(0, ({γ} − {m}·(2·{n} + {φ}²·{v})) / (2·{n}·({n} + {v}·{φ}²)))"
-
-    def symbols(self, margin: np.ndarray, norm: np.ndarray, step: np.ndarray) -> dict[str, Any]:
-        phi, n = self._values()[0], norm + 1 / (2 * self.C)
-        gamma = phi * np.sqrt((phi * margin * norm) ** 2 + 4 * n * norm * (n + norm * phi**2))
-        return super().symbols(margin, norm, step) | {"n": n, "γ": gamma}

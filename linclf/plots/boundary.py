@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from linclf.datasets import Dataset
-from linclf.datasets.preparing import Prepared
 from linclf.plots import style
+from linclf.plots.context import Context
 from linclf.plots.style import Figure
-from linclf.trace import Moments
+from linclf.trace import Moments, Tape
 
 _FLAT_SAMPLE, _SCORED_SAMPLE = 2100, 250
 _CROWD = 400  # more points than this in a figure would slow every frame of playback
@@ -24,10 +23,10 @@ class Picture:
     so the side of the line is always the true prediction.
     """
 
-    def __init__(self, data: Dataset | Prepared) -> None:
-        self.data, self.flat = data, data.X.shape[1] == 2
+    def __init__(self, tape: Tape) -> None:
+        self.rows, self.flat = tape.data.X, tape.data.X.shape[1] == 2
         size = _FLAT_SAMPLE if self.flat else _SCORED_SAMPLE
-        self.X, self.y = data.X[:size], data.y[:size]  # data this large is already shuffled
+        self.X, self.y = self.rows[:size], tape.signs[:size]  # data this large is already shuffled
         self.crowded = self.flat and len(self.y) > _CROWD
 
     def across(self, coef: np.ndarray) -> np.ndarray:
@@ -65,7 +64,7 @@ class Picture:
 
     def motion(self, moments: Moments, coef: np.ndarray, height: float) -> Figure:
         """For each moment: the line a·x + b·y + c = 0, the visited row, and any moving rows."""
-        visited, w = self.data.X[moments.row], moments.served
+        visited, w = self.rows[moments.row], moments.served
         moving = {"visitX": style.array(self._horizontal(coef, visited))}
         if self.flat:
             line = {
@@ -86,11 +85,11 @@ class Picture:
             "levels": levels.astype(np.int8),  # in 127ths of the height, sign kept
         }
 
-    def figure(self, finals: list[np.ndarray], height: float, widest: bool) -> Figure:
+    def figure(self, finals: list[np.ndarray], height: float, context: Context) -> Figure:
         """The figure that all the columns share."""
-        data, traces = self.data, []
+        traces = []
         for k in (1, 0):
-            name = style.text(data.class_names[k], 18)
+            name = style.text(context.class_names[k], 18)
             marker = {
                 "color": style.CLASS_COLOURS[k],
                 "symbol": style.CLASS_SYMBOLS[k],
@@ -104,17 +103,17 @@ class Picture:
             traces.append(trace)
         ring = {"color": style.WRONG, "symbol": "circle-open", "size": 11, "line": {"width": 1.6}}
         traces.append(_key("wrong", mode="markers", marker=ring))
-        if getattr(data, "true_weights", None) is not None:
+        if context.truth is not None:
             traces.append(_key("true", mode="lines", line={"color": style.GREY, "dash": "dash"}))
-        if widest:
+        if context.widest:
             traces.append(
                 _key("max margin", mode="lines", line={"color": style.GREY, "dash": "dot"})
             )
 
         spread = np.concatenate([self._horizontal(w[:-1], self.X) for w in finals])
-        names = [style.text(name, 36) for name in data.feature_names[:2]]
+        names = [style.text(name, 36) for name in context.feature_names[:2]]
         x = style.axis(
-            names[0] if len(data.feature_names) <= 2 else "main remaining direction",
+            names[0] if len(context.feature_names) <= 2 else "main remaining direction",
             range=style.padded(spread.min(), spread.max(), 0.1),
         )
         if self.flat:

@@ -7,10 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from linclf.datasets.preparing import Prepared
-from linclf.lab.comparison import Comparison
 from linclf.plots import arithmetic, style
 from linclf.plots.boundary import Picture
+from linclf.plots.context import Context
 from linclf.plots.curves import Row, Series, angles
 from linclf.plots.style import Figure
 from linclf.trace import Tape, Trace, spaced
@@ -44,21 +43,19 @@ def _frames(picture: Picture, tapes: list[Any], steps: np.ndarray, height: float
     return {"steps": style.array(steps), "nextUpdate": style.array(following), "columns": columns}
 
 
-def around(comparison: Comparison, step: int) -> Figure:
+def around(tapes: list[Tape], step: int) -> Figure:
     """Frames for the steps and updates near one step, so that stepping on needs no server."""
-    tapes: list[Tape] = comparison.tapes()
     near = [np.arange(step - 40, step + 81)]
     near += [tape.update_steps[np.searchsorted(tape.update_steps, step) :][:25] for tape in tapes]
     steps = np.unique(np.concatenate(near).clip(0, max(tape.n_steps for tape in tapes)))
-    picture = Picture(comparison.data)
+    picture = Picture(tapes[0])
     height = picture.height([np.append(tape.coef, tape.intercept) for tape in tapes])
     return _frames(picture, tapes, steps, height)
 
 
-def _curves(comparison: Comparison, traces: list[Trace], last: int) -> dict[str, list[Any]]:
-    data = comparison.data
-    row = Row(last, comparison.values["log"], [trace.status == "diverged" for trace in traces])
-    colours = [style.colour_of(entry.id) for entry in comparison.entries]
+def _curves(context: Context, traces: list[Trace], last: int) -> dict[str, list[Any]]:
+    row = Row(last, context.log, [trace.status == "diverged" for trace in traces])
+    colours = [style.colour_of(k) for k in range(len(traces))]
 
     def one_each(name: str, values: list[Any]) -> list[list[Series]]:
         return [
@@ -67,19 +64,19 @@ def _curves(comparison: Comparison, traces: list[Trace], last: int) -> dict[str,
         ]
 
     accuracy = one_each("training", [trace.accuracy for trace in traces])
-    if isinstance(data, Prepared):
+    if context.held_out:
         for column, trace in zip(accuracy, traces, strict=True):
-            held_out = trace.accuracy_on(data.X_test, data.y_test)
+            held_out = trace.accuracy_on(*context.held_out)
             column.append(Series("held-out", trace.steps, held_out, style.GREY, "dot"))
     for column in accuracy:  # w = 0 gets nothing right, which would squash the rest of the curve
         if len(column[0].steps) > 1 and column[0].values[0] == 0:
             column[:] = [s._replace(steps=s.steps[1:], values=s.values[1:]) for s in column]
     rows = {"accuracy": row.figures(accuracy, "accuracy", ".1%", include=[1], tickformat="~%")}
 
-    if (truth := getattr(data, "true_weights", None)) is not None:
+    if (truth := context.truth) is not None:
         degrees = one_each("angle", [angles(trace.weights, truth) for trace in traces])
         rows["angle"] = row.figures(degrees, "angle to true line", include=[0], ticksuffix="°")
-    costs = [t.squared_error if t.model.cost == "squared_error" else None for t in traces]
+    costs = [t.squared_error if t.model.converges_to == "least squares" else None for t in traces]
     if any(cost is not None for cost in costs):
         rows["cost"] = row.figures(one_each("J", costs), "cost J", log_y=True)
     hinge = one_each("hinge loss", [trace.hinge_loss for trace in traces])
@@ -89,22 +86,22 @@ def _curves(comparison: Comparison, traces: list[Trace], last: int) -> dict[str,
     sizes = sum(abs(t.coef) / (abs(t.coef).max() or 1) for t in traces)
     shown = sorted(np.argsort(-np.asarray(sizes), kind="stable")[:MAX_WEIGHTS].tolist())
     looks = [
-        (j, style.text(data.feature_names[j], 16), style.SERIES_COLOURS[k], style.DASHES[k])
+        (j, style.text(context.feature_names[j], 16), style.SERIES_COLOURS[k], style.DASHES[k])
         for k, j in enumerate(shown)
     ] + [(-1, "bias", style.GREY, "dot")]
     weights = [
         [Series(name, t.steps, t.weights[:, j], colour, dash) for j, name, colour, dash in looks]
         for t in traces
     ]
-    some = len(shown) < len(data.feature_names)
+    some = len(shown) < len(context.feature_names)
     rows["weights"] = row.figures(weights, "largest weights" if some else "weights")
     if any(mistakes := row.mistakes(traces, colours)):
         rows["mistakes"] = mistakes
     return rows
 
 
-def scene(comparison: Comparison, traces: list[Trace]) -> Figure:
-    data, values, picture = comparison.data, comparison.values, Picture(comparison.data)
+def scene(traces: list[Trace], context: Context) -> Figure:
+    picture = Picture(traces[0])
     last = max(trace.n_steps for trace in traces)
     finals = [trace.weights[-1] for trace in traces]
     height = picture.height(finals)
@@ -112,12 +109,12 @@ def scene(comparison: Comparison, traces: list[Trace]) -> Figure:
     ladder = np.union1d(np.arange(min(last, 120)), spaced(last, 480 if picture.flat else 240))
     steps = np.union1d(ladder, np.arange(max(0, last - 10), last))
     columns = []
-    for entry, trace in zip(comparison.entries, traces, strict=True):
-        names = [data.feature_names[j] for j in arithmetic.shown_features(trace)]
+    for k, trace in enumerate(traces):
+        names = [context.feature_names[j] for j in arithmetic.shown_features(trace)]
         columns.append(
             {
-                "title": entry.title,
-                "colour": style.colour_of(entry.id),
+                "title": trace.model.title,
+                "colour": style.colour_of(k),
                 "rule": arithmetic.rule_text(trace.model),
                 "marginLines": trace.model.margin_lines,
                 "end": trace.n_steps,
@@ -125,24 +122,22 @@ def scene(comparison: Comparison, traces: list[Trace]) -> Figure:
                 "points": picture.points(trace.coef),
                 "cases": arithmetic.cases(trace),
                 "footnote": f"Shown: {', '.join(names)}. The other features are summed as one term."
-                * (len(names) < len(data.feature_names)),
+                * (len(names) < len(context.feature_names)),
             }
         )
-    truth = getattr(data, "true_weights", None)
     return {
         "last": last,
         "ladder": ladder.tolist(),
         "frames": _frames(picture, traces, steps, height),
         "columns": columns,
-        "boundary": picture.figure(finals, height, values.get("widest", False)),
-        "curves": _curves(comparison, traces, last),
+        "boundary": picture.figure(finals, height, context),
+        "curves": _curves(context, traces, last),
         "height": height,
         "crowded": picture.crowded,
-        "sampled": len(picture.y) < len(data.y),
-        "truth": None if truth is None else truth.tolist(),
+        "sampled": len(picture.y) < len(traces[0].signs),
+        "truth": None if context.truth is None else context.truth.tolist(),
         "colours": {"classes": style.CLASS_COLOURS, "wrong": style.WRONG, "grey": style.GREY},
-        # A zoom is kept for as long as its axes mean the same thing.
-        "axes": {"boundary": [values["scaling"], *data.feature_names], "curves": values["log"]},
+        "axes": {"boundary": [context.units, *context.feature_names], "curves": context.log},
     }
 
 

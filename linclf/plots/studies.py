@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 
 from linclf.experiments import slopes
-from linclf.learners import LEARNERS
 from linclf.plots import style
 from linclf.plots.style import Figure
 
@@ -16,10 +15,9 @@ _TITLES = {
     "angle": "mean angle to the true normal (radians)",
     "error": "online error",
 }
-_IDS = {cls.name: key for key, cls in LEARNERS.items()}
 
 
-def _series(part: pd.DataFrame, name: str, colour: str, dash: str, symbol: str) -> list[Figure]:
+def _series(part: pd.DataFrame, name: str, colour: str, symbol: str) -> list[Figure]:
     *_, x, mean, error, _ = (part[column].to_numpy() for column in part)
     reach = 2 * np.nan_to_num(error)
     band = {
@@ -38,7 +36,7 @@ def _series(part: pd.DataFrame, name: str, colour: str, dash: str, symbol: str) 
         "y": mean.tolist(),
         "name": name,
         "mode": "lines+markers",
-        "line": {"color": colour, "dash": dash, "width": 2.5},
+        "line": {"color": colour, "width": 2.5},
         "marker": {"symbol": symbol, "size": 8},
         "hovertemplate": "%{x}: %{y:.4f}",
     }
@@ -48,7 +46,6 @@ def _series(part: pd.DataFrame, name: str, colour: str, dash: str, symbol: str) 
 def _figure(table: pd.DataFrame, top: float) -> Figure:
     group, (swept, measure) = table.columns[0], table.columns[-4:-2]
     traces: list[Figure] = []
-    colours: list[str] = []
     fitted = slopes(table) if measure == "angle" else {}
     for k, (key, part) in enumerate(
         table.drop_duplicates([group, swept]).groupby(group, sort=False)
@@ -56,10 +53,8 @@ def _figure(table: pd.DataFrame, top: float) -> Figure:
         if fitted:
             name, colour = f"D = {key}, slope {fitted[key]:.2f}", style.SERIES_COLOURS[k]
         else:
-            name, colour = key, style.colour_of(_IDS[key.split(" (")[0]])
-        dash = style.DASHES[colours.count(colour) % len(style.DASHES)]
-        traces += _series(part, name, colour, dash, style.SYMBOLS[k % len(style.SYMBOLS)])
-        colours.append(colour)
+            name, colour = key, style.colour_of(k)
+        traces += _series(part, name, colour, style.SYMBOLS[k % len(style.SYMBOLS)])
     x = style.axis(
         _TITLES.get(swept, swept), **({"type": "log", "dtick": 1} if swept in _LOG_AXES else {})
     )

@@ -5,15 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from linclf.learners import LEARNERS
-
 Figure = dict[str, Any]
 
 # After Okabe and Ito's and Paul Tol's colour-blind-safe schemes; all show on white and on black.
-_LEARNER_COLOURS = (
-    "#8A6FD1", "#B08A00", "#2A9FC9", "#D55E00", "#009E73", "#C4619F",
-    "#6172E0", "#A5673F", "#CC6677", "#AA66CC", "#8C9A22", "#17A2A2",
-)  # fmt: skip
+LEARNER_COLOURS = ("#D55E00", "#009E73", "#C4619F", "#6172E0")  # by column
 CLASS_COLOURS = ("#E69F00", "#2F7FD0")  # −1, +1
 CLASS_SYMBOLS = ("triangle-up", "circle")
 SERIES_COLOURS = ("#2F7FD0", "#E69F00", "#44AA99", "#CC6677", "#8A6FD1")
@@ -23,8 +18,8 @@ GREY, WRONG = "#858B94", "#E5334B"
 _GRID = "rgba(128,128,128,0.18)"
 
 
-def colour_of(learner: str) -> str:
-    return _LEARNER_COLOURS[list(LEARNERS).index(learner) % len(_LEARNER_COLOURS)]
+def colour_of(column: int) -> str:
+    return LEARNER_COLOURS[column % len(LEARNER_COLOURS)]
 
 
 def faded(colour: str, alpha: float) -> str:

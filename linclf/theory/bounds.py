@@ -1,16 +1,10 @@
-"""The classic mistake and loss bounds, beside what a run really did.
-
-R is the largest ‖x‖, with the bias's 1 in it. Each bound assumes a start at w = 0.
-Novikoff (1962), "On convergence proofs for perceptrons"; Crammer et al. (2006), JMLR 7.
-"""
+"""A learner's mistake or loss bound, beside what its run really did."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from linclf.learners.base import Learner
-from linclf.learners.passive_aggressive import PA, PA1, PA2
-from linclf.learners.perceptron import Perceptron
 from linclf.theory.margin import Margin
 from linclf.trace import Trace
 
@@ -60,22 +54,18 @@ def bound(run: Trace | Summary, X: Any, y: Any, margin: Margin | None) -> Bound 
     these use the run's final weights or the maximum-margin line, whichever gives less.
     """
     run = summarise(run) if isinstance(run, Trace) else run
-    model = run.model
-    if not run.from_zero or not model.fit_intercept or model.class_weight is not None:
+    model, theorem = run.model, run.model.bound
+    if not (theorem and run.from_zero and model.fit_intercept) or model.class_weight is not None:
         return None
-    if margin and isinstance(model, Perceptron):
-        return Bound("Novikoff", "updates", "(R/γ)²", run.updates, margin.mistake_bound)
-    if margin and isinstance(model, PA):
-        source = "Crammer et al., Theorem 2"
-        return Bound(source, "Σℓ²", "‖u‖²R²", run.squared_losses, margin.mistake_bound)
-    if not isinstance(model, PA1 | PA2):
-        return None
+    counted = {"updates": run.updates, "mistakes": run.mistakes, "Σℓ²": run.squared_losses}
+    stated = theorem.source, theorem.quantity, theorem.formula, counted[theorem.quantity]
+    if theorem.limit is None:
+        return Bound(*stated, margin.mistake_bound) if margin else None
 
-    X, C = np.asarray(X, float), model.C
+    X = np.asarray(X, float)
     signs = np.where(np.asarray(y) == model.classes_[1], 1, -1)
-    squared_radius = np.einsum("ij,ij->i", X, X).max() + 1
 
-    def regret(power: int) -> float:
+    def rival(C: float, power: int) -> float:
         """The least ‖u‖² + 2C·Σℓ*ᵖ, summed over the visits."""
         rivals = [run.weights] + ([np.append(margin.coef, margin.intercept)] if margin else [])
         return min(
@@ -83,8 +73,5 @@ def bound(run: Trace | Summary, X: Any, y: Any, margin: Margin | None) -> Bound 
             for u in rivals
         )
 
-    if isinstance(model, PA1):
-        formula, limit = "max(R², 1/C)·(‖u‖² + 2CΣℓ*)", max(squared_radius, 1 / C) * regret(1)
-        return Bound("Crammer et al., Theorem 4", "mistakes", formula, run.mistakes, float(limit))
-    formula, limit = "(R² + 1/(2C))·(‖u‖² + 2CΣℓ*²)", (squared_radius + 1 / (2 * C)) * regret(2)
-    return Bound("Crammer et al., Theorem 5", "Σℓ²", formula, run.squared_losses, float(limit))
+    squared_radius = np.einsum("ij,ij->i", X, X).max() + 1
+    return Bound(*stated, float(theorem.limit(model, squared_radius, rival)))

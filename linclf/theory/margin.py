@@ -18,7 +18,6 @@ from linclf.theory.problem import (
     blocks,
     check_problem,
     lowest,
-    signed_rows,
 )
 from linclf.theory.separability import decide
 
@@ -59,20 +58,22 @@ def max_margin(X: ArrayLike, y: ArrayLike, *, time_limit: float = 5.0) -> Margin
     if not decide(X, y, deadline):
         return None
 
-    support = _Support(X.shape[1] + 1)
+    support = _Support(np.append(X[0], 1.0))
     while True:
-        margins, rounding = _margins(X, y, support.weights, deadline)
-        if (margins + rounding).min() >= 1 - SLACK:
-            break
+        weights = support.mirrored(support.weights)
+        margins, rounding = _margins(X, y, weights, deadline)
         worst = lowest(margins + rounding, BATCH)
-        support.satisfy(signed_rows(X[worst], y[worst]), deadline)
+        if (margins + rounding).min() >= 1 - SLACK or not support.satisfy(
+            X[worst], y[worst], deadline
+        ):
+            break
 
     attained = (margins - 2 * rounding).min()
-    gamma = attained / np.linalg.norm(support.weights)
+    gamma = attained / np.linalg.norm(weights)
     shortfall = MAX_SHORTFALL + 8 * (margins.min() - attained)
     if not (shortfall < 0.1 and gamma >= (1 - shortfall) * support.gamma_limit()):
         raise Undecided(LOST_IN_ROUNDING)
-    weights = support.weights / margins.min()
+    weights /= margins.min()
     radius = np.sqrt(np.einsum("ij,ij->i", X, X).max() + 1) * (1 + len(weights) * EPSILON)
     return Margin(weights[:-1], float(weights[-1]), float(gamma), float(radius))
 
@@ -96,26 +97,29 @@ class _Support:
     products do not square the condition number, so tiny margins stay within reach.
     """
 
-    def __init__(self, n_weights: int) -> None:
-        self.weights: Floats = np.zeros(n_weights)
-        self.rows: Floats = np.empty((0, n_weights))
-        self.multipliers: Floats = np.empty(0)
-        self.q: Floats = np.empty((n_weights, 0))
-        self.r: Floats = np.empty((0, 0))
-        self.visited: set[int] = set()
+    def __init__(self, origin: Floats) -> None:
+        """A mirror turns `origin` into one axis, so an offset of 10⁹ cannot drown what differs."""
+        self.origin, axis = origin, np.arange(len(origin)) == np.abs(origin).argmax()
+        self.image = -np.copysign(np.linalg.norm(origin), origin) * axis
+        self.mirror = (origin - self.image) / np.linalg.norm(origin - self.image)
+        self.weights, self.multipliers = np.zeros(len(origin)), np.empty(0)
+        self.rows, self.q = np.empty((0, len(origin))), np.empty((len(origin), 0))
+        self.r, self.visited = np.empty((0, 0)), {0}
 
-    def satisfy(self, rows: Floats, deadline: Deadline) -> None:
-        """Take in the worst of `rows` until each has a margin of at least 1."""
-        errors = rows.shape[1] * EPSILON / 2 * np.abs(rows)
+    def mirrored(self, vectors: Floats) -> Floats:
+        return vectors - 2 * np.multiply.outer(vectors @ self.mirror, self.mirror)
+
+    def satisfy(self, X: Floats, y: Floats, deadline: Deadline) -> bool:
+        """Take in the worst rows until each has a margin of 1 or more. Say if any was short."""
+        rows = (self.mirrored(np.c_[X, np.ones(len(X))] - self.origin) + self.image) * y[:, None]
+        errors, before = rows.shape[1] * EPSILON / 2 * np.abs(rows), len(self.visited)
         while True:
-            deadline.check()
             margins = rows @ self.weights + errors @ np.abs(self.weights)
             if margins.min() >= 1 - SLACK / 2:
-                return
+                return len(self.visited) > before
             self._add(rows[margins.argmin()], deadline)
             # Each step lengthens v, so only rounding can bring the same support back.
-            fingerprint = hash(self.rows.tobytes())
-            if fingerprint in self.visited:
+            if (fingerprint := hash(self.rows.tobytes())) in self.visited:
                 raise Undecided(LOST_IN_ROUNDING)
             self.visited.add(fingerprint)
 

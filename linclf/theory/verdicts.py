@@ -5,8 +5,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from linclf.learners.passive_aggressive import PA
-from linclf.learners.perceptron import Perceptron
 from linclf.theory.best_line import EXACT_LIMIT, best_accuracy
 from linclf.theory.bounds import Summary
 from linclf.theory.margin import Margin, max_margin
@@ -78,7 +76,7 @@ def explain(run: Summary, facts: Facts) -> str:
         return run.reason
     if run.status == "budget" and not run.updates:
         return "It ran out of steps before its first update."
-    if run.model.cost == "squared_error":
+    if run.model.converges_to == "least squares":
         if run.status == "converged":
             return f"It reached the least-squares {line}, which gets {score}."
         return (
@@ -96,6 +94,6 @@ def explain(run: Summary, facts: Facts) -> str:
     sentence = f"A separating {line} exists, but this run needs more steps"
     if facts.margin and facts.centred_bound and run.from_zero:
         now, then = facts.margin.mistake_bound, facts.centred_bound
-        if isinstance(run.model, Perceptron | PA) and then < now / 2:
+        if run.model.bound and not run.model.bound.limit and then < now / 2:
             sentence += f"; centring would cut the bound from {figure(now)} to {figure(then)}"
     return sentence + "."

@@ -1,97 +1,97 @@
-"""Widgets, made from the table of settings."""
+"""A page's controls, made from the declaration of its settings."""
 
 import math
 import secrets
 from collections.abc import Callable
 from contextlib import nullcontext
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from linclf.lab.fields import Choice, Field, Number
-from linclf.lab.settings import PAGES, SLOTS, Values, parameter_fields
+from linclf.lab.fields import Choice, Field, Number, Pick, Slot
+from linclf.lab.settings import LEARNING, PA_TRIO, RARELY
 from linclf.ui.state import State, set_widget
 
+_OPEN = ("", "Data", LEARNING)  # any other section is folded away
 
-class Controls:
-    """Draws a page's controls. `also` is changed along with any of them."""
 
-    def __init__(self, state: State, also: Values | None = None) -> None:
-        self.state, self.also = state, also or {}
-        self.fields = {field.key: field for field in PAGES[state.page]}
+def _widget(
+    key: str, field: Field, value: Any, apply: Callable[[Any], None], **options: Any
+) -> None:
+    blank = getattr(field, "blank", None)
+    set_widget(key, None if value == blank else value)
 
-    def change(self, changes: Values) -> None:
-        self.state.change(changes | self.also)
+    def changed() -> None:
+        if (new := st.session_state[key]) is not None or blank:
+            apply(blank if new is None else new)
 
-    def __call__(self, *keys: str) -> None:
-        """The controls for these keys, side by side."""
-        with st.container(horizontal=True, wrap=False) if len(keys) > 1 else nullcontext():
-            for key in keys:
-                self.widget(self.fields[key])
+    options |= {"key": key, "help": field.help, "on_change": changed}
+    if isinstance(field, Choice):
+        st.selectbox(field.label, field.options, format_func=field.options.__getitem__, **options)
+    elif not isinstance(field, Number):
+        st.toggle(field.label, **options)
+    elif field.slider:
+        st.slider(field.label, field.low, field.high, step=field.step, **options)
+    else:
+        size = 0.001 if value == blank else value
+        step = field.step or 10.0 ** math.floor(math.log10(min(size, 1) * 0.999))
+        options |= {"value": None, "placeholder": blank} if blank else {}
+        spec = "%d" if isinstance(field.low, int) else "%g"
+        st.number_input(field.label, field.low, field.high, step=step, format=spec, **options)
 
-    def widget(
-        self, field: Field, on_change: Callable[[Any], None] | None = None, **options: Any
-    ) -> None:
-        key, value = f"{self.state.page}/{field.key}", self.state.values[field.key]
-        set_widget(key, value)
-        apply = on_change or (lambda new: self.change({field.key: new}))
 
-        def changed() -> None:
-            new = st.session_state[key]
-            if new is not None or getattr(field, "blank", None):
-                apply(new)
+def _learner(state: State, key: str, field: Slot, apply: Callable[[Any], None]) -> None:
+    """A learner and its parameters. Choosing "None" removes it."""
+    settings = state.settings
+    pick, place = getattr(settings, key), f"{settings.path}/{key}"
+    own = pick.fields() if pick else {}
+    own = {name: own[name] for name in own if settings.shows(f"{key}.{name}")}
 
-        options |= {"key": key, "help": field.help, "on_change": changed}
-        if isinstance(field, Choice):
-            st.selectbox(
-                field.label, field.options, format_func=field.options.__getitem__, **options
-            )
-        elif not isinstance(field, Number):
-            st.toggle(field.label, **options)
-        elif field.slider:
-            st.slider(field.label, field.low, field.high, step=field.step, **options)
-        else:
-            step = field.step or 10.0 ** math.floor(math.log10(min(value or 0.001, 1) * 0.999))
-            options |= {"value": None, "placeholder": field.blank} if field.blank else {}
-            spec = "%d" if isinstance(field.low, int) else "%g"
-            st.number_input(field.label, field.low, field.high, step=step, format=spec, **options)
+    def tune(name: str, value: Any) -> None:
+        if (now := getattr(state.settings, key)) and name in now.arguments:
+            apply(Pick(now.id, now.arguments | {name: value}))
 
-    def learner(self, slot: str, hidden: tuple[str, ...] = ()) -> None:
-        """A learner and its parameters. Choosing "None" removes it."""
+    with st.container(horizontal=True, wrap=len(own) > 1, gap="xsmall"):
+        wide = {"width": 300} if len(own) > 1 else {}
+        _widget(place, field, field.write(pick), lambda new: apply(settings.pick(new)), **wide)
+        for name, number in own.items():
+            _widget(f"{place}.{name}", number, pick.arguments[name], partial(tune, name), width=84)
 
-        def choose(learner: str) -> None:
-            own = parameter_fields(self.state.page, slot, learner)
-            self.change({slot: learner} | {field.key: field.default for field in own})
 
-        own = parameter_fields(self.state.page, slot, self.state.values[slot])
-        own = [field for field in own if field.key.partition(".")[2] not in hidden]
-        with st.container(horizontal=True, wrap=len(own) > 1, gap="xsmall"):
-            self.widget(self.fields[slot], choose, **({"width": 300} if len(own) > 1 else {}))
-            for field in own:
-                self.widget(field, width=84)
+def sidebar(state: State, more_data: Callable[[], None] | None = None, **also: Any) -> None:
+    """Draw every control. `more_data` draws the page's own first, and `also` changes with any."""
+    settings, fields = state.settings, state.settings.fields()
+    sections: dict[str, list[list[str]]] = {}
+    for key, field in fields.items():
+        if field.section is not None and settings.shows(key):
+            lines = sections.setdefault(field.section, [])
+            lines.append([*lines.pop(), key] if field.beside else [key])
 
-    def learners(self, hidden: tuple[str, ...] = ()) -> None:
-        """The chosen learners, and one empty place for another."""
-        empty = [slot for slot in SLOTS if self.state.values[slot] == "none"]
-        for slot in SLOTS:
-            if slot not in empty[1:]:
-                self.learner(slot, hidden)
+    def apply(key: str, value: Any) -> None:
+        state.change(**also, **{key: value})
 
-    def new_seed(self) -> None:
-        st.button("New seed", on_click=lambda: self.change({"seed": secrets.randbelow(1_000_000)}))
+    for section in sorted(sections, key=lambda name: (name == RARELY, name == LEARNING)):
+        with st.sidebar if section in _OPEN else st.sidebar.expander(section):
+            if section and section in _OPEN:
+                st.subheader(section)
+            if section == "Data" and more_data:
+                more_data()
+            for line in sections[section]:
+                with st.container(horizontal=True, wrap=False) if line[1:] else nullcontext():
+                    for key in line:
+                        if isinstance(field := fields[key], Slot):
+                            _learner(state, key, field, partial(apply, key))
+                        else:
+                            value = getattr(settings, key)
+                            _widget(f"{settings.path}/{key}", field, value, partial(apply, key))
 
-    def training(self) -> None:
-        """What the pages with a player share, with the rarely needed folded away."""
-        self("scaling")
-        st.subheader("Learners")
-        self.learners()
-        self("steps")
-        self("log")
-        with st.expander("Order, start and seed"):
-            self("order")
-            self("start")
-            if self.state.values["start"] == "chosen":
-                self("w1", "w2", "b")
-            self("seed")
-        if "widest" in self.fields:
-            self("widest")
+
+def new_seed(state: State, **also: Any) -> None:
+    st.button("New seed", on_click=lambda: state.change(seed=secrets.randbelow(1_000_000), **also))
+
+
+def pa_trio(state: State) -> None:
+    st.button(
+        "PA v PA-I v PA-II", on_click=lambda: state.jump(state.settings.with_learners(*PA_TRIO))
+    )

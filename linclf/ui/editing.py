@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 
 from linclf.datasets import Dataset
-from linclf.lab.comparison import Comparison, dataset
+from linclf.lab.comparison import Comparison
 from linclf.lab.fields import MAX_COORDINATE, MAX_EDITS
-from linclf.lab.settings import PA_TRIO, line_up
+from linclf.lab.settings import PA_TRIO
 from linclf.ui.state import State
 
 
 def undo(state: State) -> None:
-    state.change({"edits": state.values["edits"][:-1]})
+    state.change(edits=state.settings.edits[:-1])
 
 
 def apply(state: State, data: Dataset, request: list[Any]) -> None:
@@ -22,8 +22,8 @@ def apply(state: State, data: Dataset, request: list[Any]) -> None:
         case ["undo"]:
             undo(state)
         case ["clear"]:
-            state.change({"edits": ()})
-        case _ if len(state.values["edits"]) >= MAX_EDITS:
+            state.change(edits=())
+        case _ if len(state.settings.edits) >= MAX_EDITS:
             state.notices = [f"A link holds up to {MAX_EDITS} edits. Undo some to make more."]
         case ["outlier"]:
             _throw_outlier(state, data)
@@ -34,7 +34,7 @@ def apply(state: State, data: Dataset, request: list[Any]) -> None:
 
 
 def _keep(state: State, edit: tuple[Any, ...]) -> None:
-    state.change({"edits": (*state.values["edits"], edit)})
+    state.change(edits=(*state.settings.edits, edit))
 
 
 def _raw(data: Dataset, x1: float, x2: float) -> list[float]:
@@ -48,8 +48,8 @@ def _throw_outlier(state: State, data: Dataset) -> None:
     """Add a +1 point deep among the −1 points, and go to PA's last visit to it."""
     plus, minus = (data.X[data.y == label].mean(axis=0) for label in (1, -1))
     _keep(state, ("add", *_raw(data, *(minus + (minus - plus) / 4)), 1))
-    state.change(PA_TRIO)
-    only_pa = state.values | line_up(("pa", {}))
-    (tape,) = Comparison(dataset(state.page, only_pa), only_pa).tapes()
+    (tape,) = Comparison.of(state.settings.with_learners(PA_TRIO[0])).tapes()
     visits = np.flatnonzero(tape.rows == len(data.y))
-    state.jump({}, int(visits[-1]) + 1 if len(visits) else None)
+    state.jump(
+        state.settings.with_learners(*PA_TRIO), int(visits[-1]) + 1 if len(visits) else "end"
+    )

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from urllib.parse import urlsplit
 
 import streamlit as st
 
 from linclf.lab import links
 from linclf.lab.lessons import LESSONS, Lesson
-from linclf.lab.settings import Values
+from linclf.lab.settings import Settings
 from linclf.ui.state import State, of
 from linclf.ui.text import plain
 
@@ -19,16 +20,17 @@ _PRESENTING = """<style>
 
 
 @contextmanager
-def heading(state: State, title: str) -> Iterator[None]:
+def heading(state: State) -> Iterator[None]:
     """The title, with whatever is drawn inside to its right, and then the link's notices."""
+    title = state.settings.title
     st.set_page_config(page_title=f"{title} · linclf")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.title(title, width="content")
         st.space("stretch")
-        if state.values["present"]:
+        if state.settings.present:
             st.html(_PRESENTING)
             st.button(
-                "Show controls", type="tertiary", on_click=state.change, args=[{"present": False}]
+                "Show controls", type="tertiary", on_click=state.change, kwargs={"present": False}
             )
         yield
     with st.container():
@@ -36,17 +38,17 @@ def heading(state: State, title: str) -> Iterator[None]:
             st.warning(plain(notice))
 
 
-def address(page: str, values: Values) -> str:
+def address(settings: Settings) -> str:
     """The full link, as this visitor's browser reaches the app."""
-    here = urlsplit(st.context.url or f"/{page}")
-    return here._replace(query=links.to_text(page, values), fragment="").geturl()
+    here = urlsplit(st.context.url or f"/{settings.path}")
+    return here._replace(query=links.to_text(settings), fragment="").geturl()
 
 
 def share(state: State, caption: str) -> None:
     with st.popover("Share", key="share", type="primary"):
         st.caption(caption)
         present = st.toggle("Presentation: hide the controls, for slides and embedding")
-        link = address(state.page, state.values | {"present": present})
+        link = address(replace(state.settings, present=present))
         st.code(link, language=None, wrap_lines=True, width=480)
 
 
@@ -55,23 +57,21 @@ def show_code(script: str) -> None:
         st.code(script)
 
 
-def _script(lesson: Lesson) -> str:
-    return f"pages/{lesson.page.replace('-', '_')}.py"
+def script(page: Settings | type[Settings]) -> str:
+    return f"pages/{page.path.replace('-', '_')}.py"
 
 
 def lesson_link(lesson: Lesson, label: str) -> None:
-    st.page_link(
-        _script(lesson), label=label, query_params=links.to_query(lesson.page, lesson.values)
-    )
+    st.page_link(script(lesson.settings), label=label, query_params=links.to_query(lesson.settings))
 
 
 def lesson_menu(page: str) -> None:
     def choose(lesson: Lesson) -> None:
-        of(lesson.page).jump(lesson.values)
+        of(type(lesson.settings)).jump(lesson.settings)
         st.session_state.update(lessons=False, lesson=lesson)
 
-    if (chosen := st.session_state.pop("lesson", None)) and chosen.page != page:
-        st.switch_page(_script(chosen))
+    if (chosen := st.session_state.pop("lesson", None)) and chosen.settings.path != page:
+        st.switch_page(script(chosen.settings))
     with (menu := st.popover("Lessons", key="lessons", on_change="rerun")), st.container(gap=None):
         for lesson in LESSONS if menu.open else ():
             label = f"{lesson.number}\\. {lesson.title}"

@@ -11,19 +11,17 @@ import streamlit as st
 from linclf import datasets
 from linclf.datasets import DataError, Prepared, TableModel
 from linclf.datasets.downloads import to_csv
-from linclf.datasets.phrases import counted
+from linclf.datasets.tables.phrases import counted
 from linclf.lab import code
 from linclf.lab.comparison import Comparison
-from linclf.lab.settings import PA_TRIO
+from linclf.lab.settings import YourData
 from linclf.plots.style import shortened
 from linclf.theory.verdicts import Facts, examine
-from linclf.ui import frame, player, results, take_away, text
+from linclf.ui import controls, frame, player, results, take_away, text
 from linclf.ui import upload as uploads
-from linclf.ui.controls import Controls
 from linclf.ui.player import Shown
-from linclf.ui.state import State
+from linclf.ui.state import State, current
 
-TITLE = "Your data"
 _SOLVER = threading.Lock()  # one large linear program at a time leaves a core for the charts
 
 
@@ -83,11 +81,11 @@ def _take_model(state: State, comparison: Comparison, data: Prepared, shown: Sho
     left, right = st.columns(2, gap="large")
     with left:
         k = st.selectbox("Learner", range(len(titles)), format_func=titles.__getitem__, key="model")
-        entry, weights = comparison.entries[k], shown.runs[k].weights
+        pick, weights = state.settings.picks()[k], shown.runs[k].weights
         if shown.runs[k].status == "diverged":
             st.warning("This learner diverged, so it has no model worth keeping.")
             return
-        model = TableModel.from_weights(data, weights[:-1], weights[-1], entry.id, entry.arguments)
+        model = TableModel.from_weights(data, weights[:-1], weights[-1], pick.id, pick.arguments)
         take_away.button("Download the model (JSON)", "linclf-model.json", model.to_json)
         st.caption("Its weights are in your file's units. `linclf.datasets.load_model` opens it.")
     with right:
@@ -111,13 +109,15 @@ def _score_second_file(state: State, model: TableModel) -> None:
     take_away.button("Download predictions (CSV)", "linclf-predictions.csv", lambda: to_csv(scored))
 
 
-def compare(controls: Controls, upload: uploads.Upload) -> None:
-    state = controls.state
-    values, arguments = state.values, upload.arguments(state.values)
-    with frame.heading(state, TITLE):
-        if not values["present"]:
-            st.button("PA v PA-I v PA-II", on_click=state.jump, args=[PA_TRIO])
-            controls.new_seed()
+def compare() -> None:
+    state = current(YourData)
+    controls.sidebar(state, lambda: uploads.choose_columns(state, uploads.choose_file(state)))
+    settings, upload = state.settings, state.kept["upload"]
+    arguments = upload.arguments(settings)
+    with frame.heading(state):
+        if not settings.present:
+            controls.pa_trio(state)
+            controls.new_seed(state)
         buttons = st.container(horizontal=True, width="content", gap="xsmall")
     key, data = (upload.id, repr(arguments)), None
     with st.container(gap="xsmall"):
@@ -125,7 +125,7 @@ def compare(controls: Controls, upload: uploads.Upload) -> None:
             data = state.keep("data", key, lambda: datasets.prepare(upload.table, **arguments))
         finally:
             uploads.preview(upload, data.notes if data else [])
-        comparison = Comparison(data, values)
+        comparison = Comparison(data, settings)
         with st.spinner("Training"):
             run_key = key, state.key("step", "present")
             shown = state.keep("shown", run_key, lambda: player.build(comparison))
@@ -142,12 +142,12 @@ def compare(controls: Controls, upload: uploads.Upload) -> None:
     _take_model(state, comparison, data, shown)
 
     facts = state.keep("facts", key, lambda: _examine_later(state, key, data))
-    if not values["present"]:
+    if not settings.present:
         with buttons:
             name = None if upload.is_example else upload.name
             frame.show_code(code.from_file(name, arguments, comparison))
             take_away.menu(
-                TITLE, comparison, shown, lambda: results.overlay(comparison, shown, facts.result())
+                comparison, shown, lambda: results.overlay(comparison, shown, facts.result())
             )
             frame.share(
                 state, "This link carries the settings only: not your file, or its columns."

@@ -36,7 +36,7 @@ class Shown(NamedTuple):
 def build(comparison: Comparison) -> Shown:
     with turn(comparison.is_long):
         traces = comparison.traces()
-        scene = pack(player.scene(comparison, traces))
+        scene = pack(player.scene(traces, comparison.context))
         runs = [summarise(trace) for trace in traces]
     return Shown(hashlib.sha256(scene.encode()).hexdigest()[:16], scene, runs)
 
@@ -56,13 +56,13 @@ def show(
     state: State, comparison: Comparison, shown: Shown,
     on_edit: Callable[[list[Any]], None] | None = None, brief: bool = False,
 ) -> None:  # fmt: skip
-    key, step = f"player/{state.page}", state.values["step"]
+    key, step = f"player/{state.settings.path}", state.settings.step
 
     def frames() -> str:
         with turn(comparison.is_long):
-            return pack(player.around(comparison, min(step, shown.last)))
+            return pack(player.around(comparison.tapes(), min(step, shown.last)))
 
-    near = None if step is None else state.keep("near", (shown.id, step), frames)
+    near = None if step == "end" else state.keep("near", (shown.id, step), frames)
 
     def moved() -> None:
         if (report := st.session_state[key].get("moved")) is not None:
@@ -72,11 +72,11 @@ def show(
         if on_edit and (edit := st.session_state[key].get("edited")):
             on_edit(edit)
 
-    presenting = state.values["present"]
+    presenting = state.settings.present
     data = {
-        "id": shown.id, "scene": shown.scene, "near": near, "step": step, "jump": state.jumps,
+        "id": shown.id, "scene": shown.scene, "near": near, "step": near and step,
         "editable": bool(on_edit) and not presenting, "presenting": presenting, "brief": brief,
-        "edited": bool(state.values.get("edits")),
+        "jump": state.jumps, "edited": bool(getattr(state.settings, "edits", ())),
     }  # fmt: skip
     mount = st.components.v2.component(
         "linclf_player", html=player.HTML, css=player.CSS, js=player.JS, isolate_styles=False

@@ -43,7 +43,7 @@ def overlay(comparison: Comparison, shown: Shown, facts: Facts) -> dict[str, Any
     lines: dict[str, Any] = {"id": shown.id}
     if facts.best is not None:
         lines["best"] = {"accuracy": facts.best, "label": f"best line: {facts.best:.1%}"}
-    if facts.margin and comparison.values.get("widest"):
+    if facts.margin and comparison.context.widest:
         lines["widest"] = [*facts.margin.coef.tolist(), facts.margin.intercept]
     return lines
 

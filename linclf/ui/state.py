@@ -1,13 +1,14 @@
 """A visitor's settings for each page, kept in step with the address bar."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, Generic
 
 import streamlit as st
 
 from linclf.lab import links
-from linclf.lab.settings import MAX_STEPS, Values, settled
+from linclf.lab.links import S
+from linclf.lab.settings import MAX_STEPS
 
 # On arrival Streamlit would write the query before the new path, into the history of the page just
 # left, and Back would then open that page with this one's settings. So the browser writes it.
@@ -19,26 +20,27 @@ export default function ({ data: [page, query] }) {
 
 
 @dataclass
-class State:
-    page: str
-    values: Values
+class State(Generic[S]):
+    settings: S
     notices: list[str] = field(default_factory=list)
     jumps: int = 0  # counts the times that the step was set from here, not by the player
     written: dict[str, str] | None = None  # the query as we last wrote it
     changed: bool = False
     kept: dict[str, Any] = field(default_factory=dict)  # what the page keeps between runs
 
-    def change(self, changes: Values) -> None:
-        self.values = settled(self.page, self.values | changes)
+    def change(self, **changes: Any) -> None:
+        self.settings = replace(self.settings, **changes)
         self.notices, self.changed = [], True
 
     def move(self, step: Any) -> None:
         """Follow the player."""
-        valid = type(step) is int and 0 <= step <= MAX_STEPS
-        self.values, self.changed = self.values | {"step": step if valid else None}, True
+        notices = self.notices
+        self.change(step=step if type(step) is int and 0 <= step <= MAX_STEPS else "end")
+        self.notices = notices
 
-    def jump(self, changes: Values, step: int | None = None) -> None:
-        self.change(changes | {"step": step})
+    def jump(self, settings: S | None = None, step: int | str = "end") -> None:
+        self.settings = settings or self.settings
+        self.change(step=step)
         self.jumps += 1
 
     def keep(self, name: str, key: Any, make: Callable[[], Any]) -> Any:
@@ -51,8 +53,10 @@ class State:
 
     def key(self, *without: str) -> str:
         """The settings as text, to tell whether something built from them is still good."""
-        query = links.to_query(self.page, self.values)
-        return repr([self.page, *(item for item in query.items() if item[0] not in without)])
+        query = links.to_query(self.settings)
+        return repr(
+            [self.settings.path, *(item for item in query.items() if item[0] not in without)]
+        )
 
 
 def set_widget(key: str, value: Any) -> None:
@@ -67,21 +71,21 @@ def enter(page: str) -> None:
     st.session_state["page"] = page
 
 
-def of(page: str) -> State:
+def of(page: type[S]) -> State[S]:
     states = st.session_state.setdefault("states", {})
-    return states.setdefault(page, State(page, settled(page, {})))
+    return states.setdefault(page.path, State(page()))
 
 
-def current(page: str) -> State:
+def current(page: type[S]) -> State[S]:
     """The page's state. A link that the visitor has just opened replaces its settings."""
     state, query, arrived = of(page), st.query_params.to_dict(), st.session_state["arrived"]
     # After a click on a control, the query that came with the click may be out of date.
     if query and query != state.written and (arrived or not state.changed):
-        state.values, state.notices = links.from_query(page, query)
+        state.settings, state.notices = links.from_query(page, query)
         state.jumps += 1
-    state.changed, state.written = False, links.to_query(page, state.values)
+    state.changed, state.written = False, links.to_query(state.settings)
     if query != state.written and not arrived:
         st.query_params.from_dict(state.written)
     address = st.components.v2.component("linclf_address", js=_ADDRESS_JS)
-    address(key="address", data=[page, links.to_text(page, state.values)] if arrived else [])
+    address(key="address", data=[page.path, links.to_text(state.settings)] if arrived else [])
     return state

@@ -11,10 +11,9 @@ import streamlit as st
 from linclf.datasets.downloads import to_csv
 from linclf.experiments import Study
 from linclf.lab import studies
-from linclf.lab.settings import STUDIES
 from linclf.plots.studies import panels
-from linclf.ui import frame, take_away, text, traffic
-from linclf.ui.controls import Controls
+from linclf.ui import controls, frame, take_away, text, traffic
+from linclf.ui.state import current
 
 _CONFIG = {
     "displaylogo": False,
@@ -76,33 +75,30 @@ def _finished(key: str) -> list[np.ndarray]:
     return []
 
 
-def show(controls: Controls) -> None:
-    state = controls.state
-    values, kept, key = state.values, state.kept, state.key("present")
-    with frame.heading(state, "Experiments"):
-        if not values["present"]:
-            controls.new_seed()
+def show() -> None:
+    state = current(studies.Experiments)
+    controls.sidebar(state, size="quick")
+    settings, kept, key = state.settings, state.kept, state.key("present")
+    with frame.heading(state):
+        if not settings.present:
+            controls.new_seed(state, size="quick")
         buttons = st.container(horizontal=True, width="content", gap="xsmall")
-    study, plan, full = (
-        studies.study(values),
-        studies.PLANS[values["study"]],
-        values["size"] == "full",
-    )
-    st.markdown(f"**{STUDIES[values['study']]}.** {text.plain(plan.about)}")
+    study, plan, full = studies.study(settings), settings.plan, settings.size == "full"
+    st.markdown(f"**{plan.title}.** {text.plain(plan.about)}")
     if kept.get("key") != key:
         kept.update(key=key, results=list(_finished(key)), stopped=False)
     results = kept["results"] = list(kept["results"])  # an interrupted run may add to the old list
 
-    if not values["present"]:
+    if not settings.present:
         with buttons:
-            frame.show_code(studies.script(values, len(results) if kept["stopped"] else 0))
+            frame.show_code(studies.script(settings, len(results) if kept["stopped"] else 0))
             take_away.button(
                 "Download CSV", "linclf-experiment.csv", lambda: to_csv(study.table(results))
             )
             frame.share(state, "This link runs the same experiment on the same random streams.")
 
     def start() -> None:
-        state.change({"size": "full"})
+        state.change(size="full")
         kept["stopped"] = False
 
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -23,7 +23,7 @@ def button(label: str, name: str, make: Callable[[], Any], **options: Any) -> No
     st.download_button(label, build, name, mime, on_click="ignore", **options)
 
 
-def menu(title: str, comparison: Comparison, shown: Shown, overlay: Callable[[], Any]) -> None:
+def menu(comparison: Comparison, shown: Shown, overlay: Callable[[], Any]) -> None:
     start, stop = downloads.block(comparison, shown.last)
     popover = st.popover("Download", on_change="rerun")
     if not popover.open:
@@ -40,7 +40,7 @@ def menu(title: str, comparison: Comparison, shown: Shown, overlay: Callable[[],
             (
                 "Charts (offline HTML)",
                 "charts.html",
-                lambda: standalone(title, shown.scene, overlay()),
+                lambda: standalone(comparison.settings.title, shown.scene, overlay()),
             ),
         ]:
             button(label, f"linclf-{name}", make, width="stretch", key=name)

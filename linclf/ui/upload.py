@@ -10,8 +10,8 @@ import streamlit as st
 
 from linclf import datasets
 from linclf.datasets import DataError
-from linclf.datasets.limits import limits
-from linclf.lab.settings import Values
+from linclf.datasets.tables.limits import limits
+from linclf.lab.settings import YourData
 from linclf.ui import text
 from linclf.ui.state import State, set_widget
 
@@ -42,12 +42,12 @@ class Upload:
         several = len(self.labels) > 2 and commonest in self.labels
         self.positive = commonest if several else self.labels[-1]
 
-    def arguments(self, values: Values) -> Values:
+    def arguments(self, settings: YourData) -> dict[str, Any]:
         """Those of `datasets.prepare`."""
         return {
             "label": self.label, "features": self.features,
             "positive": self.positive, "negative": self.negative,
-            "held_out": values["held"], "scaling": values["scaling"], "seed": values["seed"],
+            "held_out": settings.held, "scaling": settings.scaling, "seed": settings.seed,
         }  # fmt: skip
 
 
@@ -82,12 +82,12 @@ def choose_file(state: State) -> Upload:
         else:
             kept.clear()
             kept["upload"] = upload
-            state.jump({})
+            state.jump()
 
     def forget() -> None:
         kept.clear()
         st.session_state["uploader"] = uuid4().hex  # a new uploader, so the old one lets go of it
-        state.jump({})
+        state.jump()
 
     file_input("CSV, TSV, aligned text, xlsx or LIBSVM", key, on_change=received)
     if "upload" not in kept:
@@ -105,7 +105,7 @@ def choose_columns(state: State, upload: Upload) -> None:
         set_widget(key, value)
 
         def changed() -> None:
-            state.change({})
+            state.change()
             try:
                 apply(st.session_state[key])
             except DataError as error:

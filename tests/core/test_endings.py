@@ -1,6 +1,7 @@
 """Every run ends, says how, and stays finite."""
 
 import _thread
+import signal
 import threading
 import tracemalloc
 
@@ -124,6 +125,7 @@ def test_ctrl_c_stops_an_endless_fit_and_keeps_the_old_model(cls):
     X[:, 0] *= 1e6  # so that batch ADALINE is endless too
     model = cls(max_epochs=1).fit(X, y)
     before = weights_of(model)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     threading.Timer(0.1, _thread.interrupt_main).start()
     with pytest.raises(KeyboardInterrupt):
         model.set_params(max_epochs=10**12).fit(X, y)

@@ -1,22 +1,23 @@
 """Each lesson, run from the very settings that the app links to."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from pytest import approx
 
 from linclf import theory
-from linclf.lab.comparison import Comparison, dataset
+from linclf.lab.comparison import Comparison
+from linclf.lab.fields import Pick
 from linclf.lab.lessons import LESSONS, matching
-from linclf.lab.settings import settled
+from linclf.lab.settings import Iris
 from linclf.plots.curves import angles
 
 
 def run(number, **changes):
-    lesson = LESSONS[number - 1]
-    values = lesson.values | changes
-    data = dataset(lesson.page, values)
-    return data, *Comparison(data, values).traces()
+    comparison = Comparison.of(replace(LESSONS[number - 1].settings, **changes))
+    return comparison.data, *comparison.traces()
 
 
 def test_1_the_perceptron_stops_at_the_first_clean_epoch():
@@ -100,6 +101,6 @@ def test_10_stochastic_reaches_the_batch_line():
 
 
 def test_a_lesson_is_named_only_while_its_settings_hold():
-    assert [matching(lesson.page, lesson.values) for lesson in LESSONS] == LESSONS
-    assert matching("iris", settled("iris", {})).number == 5
-    assert matching("iris", settled("iris", {"l2.C": 1.0})) is None
+    assert [matching(lesson.settings) for lesson in LESSONS] == LESSONS
+    assert matching(Iris()).number == 5
+    assert matching(Iris(l2=Pick.of("pa1", C=1.0))) is None

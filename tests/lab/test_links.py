@@ -2,6 +2,7 @@
 
 import json
 import random
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
@@ -10,13 +11,14 @@ from numpy.testing import assert_allclose
 
 from linclf.datasets import DataError
 from linclf.lab import links, studies
-from linclf.lab.comparison import Comparison, dataset
-from linclf.lab.fields import Choice, Edits, Switch
-from linclf.lab.settings import PAGES, fields, settled
+from linclf.lab.comparison import Comparison
+from linclf.lab.fields import Choice, Edits, Pick, Slot, Switch
+from linclf.lab.settings import Blobs, Iris, TrueBoundary, YourData
 from linclf.plots.packing import pack
 from linclf.plots.player import scene
 from linclf.theory.verdicts import examine
 
+PAGES = {page.path: page for page in (Blobs, TrueBoundary, Iris, YourData, studies.Experiments)}
 STORED = json.loads((Path(__file__).parent / "links_v1.json").read_text())
 
 
@@ -24,39 +26,44 @@ STORED = json.loads((Path(__file__).parent / "links_v1.json").read_text())
 def test_stored_links_give_their_results(stored):
     parts = urlsplit(stored["link"])
     page, query = parts.path[1:], dict(parse_qsl(parts.query))
-    values, notices = links.from_query(page, query)
+    settings, notices = links.from_query(PAGES[page], query)
     assert notices == []
-    assert query.items() <= links.to_query(page, values).items()
+    assert query.items() <= links.to_query(settings).items()
     if page == "experiments":
-        found = studies.study(values).run().iloc[-3:, -3]
+        found = studies.study(settings).run().iloc[-3:, -3]
     else:
-        tapes = Comparison(dataset(page, values), values).tapes()
+        tapes = Comparison.of(settings).tapes()
         found = [[*tape.coef, tape.intercept] for tape in tapes]
     assert_allclose(found, stored["expected"], rtol=1e-7)
 
 
 def anything(page, seed):
     """Settings within the controls' limits, often at their very ends."""
-    draw, values = random.Random(seed), {}
-    for field in fields(page, values):
+    draw = random.Random(seed)
+
+    def value(field, default):
+        if isinstance(field, Slot):
+            pick = page.pick(draw.choice(list(field.options)))
+            own = pick.fields().items() if pick else ()
+            return pick and Pick(pick.id, {key: value(f, pick.arguments[key]) for key, f in own})
         if isinstance(field, Choice):
-            value = draw.choice(list(field.options))
-        elif isinstance(field, Switch):
-            value = draw.random() < 0.5
-        elif isinstance(field, Edits):
-            value = (("add", draw.gauss(0, 50), 1e-7, -1), ("remove", 1), ("flip", 0))[: seed % 4]
-        else:
-            inside = type(field.low)(draw.uniform(field.low, field.high))
-            value = draw.choice([field.low, field.high, field.default, inside])
-        values[field.key] = value
-    return values
+            return draw.choice(list(field.options))
+        if isinstance(field, Switch):
+            return draw.random() < 0.5
+        if isinstance(field, Edits):
+            return (("add", draw.gauss(0, 50), 1e-7, -1), ("remove", 1), ("flip", 0))[: seed % 4]
+        inside = type(field.low)(draw.uniform(field.low, field.high))
+        return draw.choice([field.low, field.high, default, inside])
+
+    return page(**{key: value(field, getattr(page, key)) for key, field in page.fields().items()})
 
 
 @pytest.mark.parametrize("page", PAGES)
 def test_any_settings_survive_their_link_exactly(page):
     for seed in range(50):
-        values = anything(page, seed)
-        assert links.from_query(page, dict(parse_qsl(links.to_text(page, values)))) == (values, [])
+        settings = anything(PAGES[page], seed)
+        query = dict(parse_qsl(links.to_text(settings)))
+        assert links.from_query(PAGES[page], query) == (settings, [])
 
 
 @pytest.mark.filterwarnings("error")
@@ -64,11 +71,12 @@ def test_any_settings_survive_their_link_exactly(page):
 def test_any_settings_give_a_scene_or_a_sentence(page):
     scenes = 0
     for seed in range(60):
-        values = anything(page, seed)
-        values |= {"steps": min(values["steps"], 3000), "n": min(values.get("n", 0), 450)}
+        settings = anything(PAGES[page], seed)
+        fewer = {} if page == "iris" else {"n": min(settings.n, 450)}
+        settings = replace(settings, steps=min(settings.steps, 3000), **fewer)
         try:
-            comparison = Comparison(dataset(page, values), values)
-            content = scene(comparison, comparison.traces())
+            comparison = Comparison.of(settings)
+            content = scene(comparison.traces(), comparison.context)
         except DataError:
             continue
         json.dumps(content, default=lambda array: array.tolist(), allow_nan=False)
@@ -98,7 +106,7 @@ def test_any_settings_give_a_scene_or_a_sentence(page):
     ids=lambda text: text[:12],
 )
 def test_a_bad_value_falls_back_with_a_notice_that_names_it(key, text):
-    values, (notice,) = links.from_query("blobs", {"v": "1", "plus1": "3", key: text})
-    assert values == settled("blobs", {"plus1": 3})
+    settings, (notice,) = links.from_query(Blobs, {"v": "1", "plus1": "3", key: text})
+    assert settings == Blobs(plus1=3)
     assert key in notice
     assert len(notice) < 250

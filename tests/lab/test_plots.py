@@ -1,4 +1,5 @@
 import re
+from statistics import NormalDist
 
 import numpy as np
 import plotly.graph_objects as go
@@ -6,24 +7,25 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from linclf import LEARNERS, datasets
-from linclf.lab.comparison import Comparison, dataset
-from linclf.lab.settings import line_up, settled
+from linclf.lab.comparison import Comparison
+from linclf.lab.fields import Pick
+from linclf.lab.settings import Iris, TrueBoundary, YourData
 from linclf.plots import arithmetic, curves, player
 from linclf.plots.boundary import Picture
 
 
-def compare(page, settings):
-    values = settled(page, settings)
-    if page != "your-data":
-        return Comparison(dataset(page, values), values)
+def compare(settings):
+    if not isinstance(settings, YourData):
+        return Comparison.of(settings)
     table = datasets.breast_cancer()
-    return Comparison(datasets.prepare(table, "diagnosis", table.columns[:8], "benign"), values)
+    return Comparison(datasets.prepare(table, "diagnosis", table.columns[:8], "benign"), settings)
 
 
 def by_hand(text):
     """The value of a formula as it is shown."""
     for shown, python in {
         "−": "-",
+        "Φ⁻¹": "quantile",
         "·": "*",
         "²": "**2",
         "⁴": "**4",
@@ -32,13 +34,13 @@ def by_hand(text):
     }.items():
         text = text.replace(shown, python)
     text = re.sub(r"√([\d.e+-]+)", r"√(\1)", text).replace("√", "sqrt")
-    return eval(text, {"sqrt": np.sqrt})
+    return eval(text, {"sqrt": np.sqrt, "quantile": NormalDist().inv_cdf})
 
 
-@pytest.mark.parametrize("page", ["iris", "your-data"])
+@pytest.mark.parametrize("page", [Iris, YourData])
 @pytest.mark.parametrize("learner", LEARNERS)
 def test_the_shown_arithmetic_adds_up(learner, page):
-    comparison = compare(page, line_up((learner, {})) | {"steps": 500})
+    comparison = compare(page(steps=500).with_learners(Pick.of(learner)))
     (tape,) = comparison.tapes()
     steps = np.r_[1:40, tape.epoch]
     numbers, cases = arithmetic.numbers(tape, steps, tape.at(steps)), arithmetic.cases(tape)
@@ -62,12 +64,12 @@ def test_the_shown_arithmetic_adds_up(learner, page):
         assert ("capped" in case["heading"]) == (learner in ("pa1", "scw1") and size == now["C"])
 
 
-@pytest.mark.parametrize("page", ["iris", "true-boundary", "your-data"])
+@pytest.mark.parametrize("page", [Iris, TrueBoundary, YourData])
 def test_figures_are_valid_and_share_their_axes_along_each_row(page):
-    comparison = compare(page, {"l4": "adaline-sgd", "steps": 5000})
-    scene = player.scene(comparison, comparison.traces())
+    comparison = compare(page(l4=Pick.of("adaline-sgd"), steps=5000))
+    scene = player.scene(comparison.traces(), comparison.context)
     assert go.Figure(scene["boundary"]).layout.xaxis.title.text
-    assert ("angle" in scene["curves"]) == (page == "true-boundary")
+    assert ("angle" in scene["curves"]) == (page is TrueBoundary)
     assert [bool(figure) for figure in scene["curves"]["cost"]] == [False, False, False, True]
     for row in scene["curves"].values():
         layouts = [go.Figure(figure).layout for figure in row if figure]
@@ -93,8 +95,8 @@ def test_a_log_axis_has_a_place_for_zero():
 
 
 def test_with_many_features_the_side_of_the_line_is_the_prediction():
-    comparison = compare("your-data", {})
-    picture = Picture(comparison.data)
+    comparison = compare(YourData())
+    picture = Picture(comparison.tapes()[0])
     for tape in comparison.tapes():
         at = tape.at([1, 30, tape.n_steps])
         levels = picture.motion(at, tape.coef, height=50.0)["levels"]
@@ -104,7 +106,7 @@ def test_with_many_features_the_side_of_the_line_is_the_prediction():
 
 
 def test_next_update_is_the_next_step_at_which_any_learner_moves():
-    comparison = compare("iris", {"steps": 3000})
-    frames = player.around(comparison, 2000)
+    comparison = compare(Iris(steps=3000))
+    frames = player.around(comparison.tapes(), 2000)
     moves = np.flatnonzero(sum(tape.step_sizes for tape in comparison.tapes())) + 1
     assert frames["nextUpdate"].tolist() == [moves[moves > step][0] for step in frames["steps"]]

@@ -6,11 +6,12 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from linclf import datasets
 from linclf.lab import code, downloads, studies
-from linclf.lab.comparison import Comparison, dataset
+from linclf.lab.comparison import Comparison
+from linclf.lab.fields import Pick
 from linclf.lab.lessons import LESSONS
-from linclf.lab.settings import STUDIES, line_up, settled
+from linclf.lab.settings import Blobs, YourData
 
-EDITED = {"edits": (("add", 1.0, 2.0, -1), ("flip", 3)), "scaling": "centred", "l4": "scw2"}
+EDITED = Blobs(edits=(("add", 1.0, 2.0, -1), ("flip", 3)), scaling="centred", l4=Pick.of("scw2"))
 AWKWARD = ["<b>x</b>", "=1+1", '"); x', "bias"]
 
 
@@ -21,13 +22,10 @@ def assert_same_weights(script, comparison):
         assert_array_equal(trace.weights[-1], [*tape.coef, tape.intercept])
 
 
-@pytest.mark.parametrize(
-    ("page", "settings"), [*((each.page, each.settings) for each in LESSONS), ("blobs", EDITED)]
-)
-def test_the_code_gives_the_same_weights(page, settings):
-    values = settled(page, settings)
-    comparison = Comparison(dataset(page, values), values)
-    assert_same_weights(code.built_in(page, comparison), comparison)
+@pytest.mark.parametrize("settings", [*(each.settings for each in LESSONS), EDITED])
+def test_the_code_gives_the_same_weights(settings):
+    comparison = Comparison.of(settings)
+    assert_same_weights(code.built_in(settings, comparison), comparison)
 
 
 def test_awkward_names_stay_text_in_code_and_downloads(tmp_path):
@@ -36,24 +34,23 @@ def test_awkward_names_stay_text_in_code_and_downloads(tmp_path):
     table.to_csv(path := tmp_path / "a'b.csv", index=False)
     arguments = {"label": "it's\\", "features": AWKWARD, "positive": "'''", "seed": 4}
     data = datasets.prepare(datasets.read_table(path), **arguments)
-    comparison = Comparison(data, settled("your-data", {"start": "small", "seed": 4}))
+    comparison = Comparison(data, YourData(start="small", seed=4))
     assert_same_weights(code.from_file(str(path), arguments, comparison), comparison)
     history = pd.read_csv(io.BytesIO(downloads.history(comparison)))
     assert list(history)[-5:] == ["bias", "<b>x</b>", "'=1+1", '"); x', "weight of bias"]
     assert set(pd.read_csv(io.BytesIO(downloads.rows(comparison)))["label"]) == {"'=A1", "'''"}
 
 
-@pytest.mark.parametrize("study", STUDIES)
+@pytest.mark.parametrize("study", studies.PLANS)
 def test_an_experiment_s_code_gives_its_table(study):
-    values, names = settled("experiments", {"study": study, "seed": 3}), {}
-    exec(studies.script(values), names)
-    pd.testing.assert_frame_equal(names["table"], studies.study(values).run())
+    settings, names = studies.Experiments(study=study, seed=3), {}
+    exec(studies.script(settings), names)
+    pd.testing.assert_frame_equal(names["table"], studies.study(settings).run())
 
 
 def test_the_table_of_steps_holds_the_player_s_step():
-    learners = line_up(("pa", {}), ("perceptron", {}))
-    values = settled("blobs", learners | {"steps": 250_000, "step": 150_000, "spread": 1.5})
-    comparison = Comparison(dataset("blobs", values), values)
+    settings = Blobs(steps=250_000, step=150_000, spread=1.5)
+    comparison = Comparison.of(settings.with_learners(Pick.of("pa"), Pick.of("perceptron")))
     table = pd.read_csv(io.BytesIO(downloads.visits(comparison, 250_000)))
     assert set(table["learner"]) == {"1. PA", "2. Perceptron (η = 1)"}
     part = table[table["learner"] == "1. PA"]

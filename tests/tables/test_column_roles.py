@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from linclf.datasets.limits import DataError
-from linclf.datasets.reading import read_table
-from linclf.datasets.roles import label_values, propose_features, propose_label
+from linclf.datasets.tables.reading import read_table
+from linclf.datasets.tables.roles import label_values, propose_features, propose_label
+from linclf.errors import DataError
 
 N = 120
 RANDOM = np.random.RandomState(0)

@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 from sklearn.preprocessing import StandardScaler
 
-from linclf.datasets.limits import DataError
-from linclf.datasets.preparing import prepare
+from linclf.datasets.tables.preparing import prepare
+from linclf.errors import DataError
 
 
 @pytest.fixture

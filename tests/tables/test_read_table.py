@@ -8,8 +8,8 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from linclf.datasets.limits import DataError
-from linclf.datasets.reading import read_table
+from linclf.datasets.tables.reading import read_table
+from linclf.errors import DataError
 
 CLEAN = "length,count,kind\n1.5,3,pear\n-2.25,10,plum\n0.5,7,pear\n4.75,1,plum\n"
 EXPECTED = {

@@ -5,9 +5,10 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from linclf.datasets.limits import DataError, Limits, limits
-from linclf.datasets.preparing import prepare
-from linclf.datasets.reading import read_table
+from linclf.datasets.tables.limits import Limits, limits
+from linclf.datasets.tables.preparing import prepare
+from linclf.datasets.tables.reading import read_table
+from linclf.errors import DataError
 
 
 @pytest.fixture

@@ -8,10 +8,10 @@ import pandas as pd
 import pytest
 
 from linclf.datasets.downloads import to_csv
-from linclf.datasets.limits import DataError
-from linclf.datasets.model import TableModel, load_model
-from linclf.datasets.preparing import prepare
-from linclf.datasets.reading import read_table
+from linclf.datasets.tables.model import TableModel, load_model
+from linclf.datasets.tables.preparing import prepare
+from linclf.datasets.tables.reading import read_table
+from linclf.errors import DataError
 
 # Users keep files like this one. Every release must open it and give these scores: never edit it.
 VERSION_1 = """{

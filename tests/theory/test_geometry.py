@@ -250,6 +250,16 @@ def test_margin_agrees_with_exact_fractions(grids, name):
         assert_attained(found, X, y)
 
 
+@pytest.mark.parametrize("offset", [1e9, 1.7e9, -1.7e9, 2e9])
+def test_a_margin_at_a_large_offset_does_not_hang_on_the_order_of_rows(grids, offset):
+    small = [(X, y) for X, y, right in grids if right == len(y) <= 8]
+    for grid, y in small[:5]:
+        expected = float(exact_gamma_squared(grid + offset, y)) ** 0.5
+        for turn in range(len(y)):
+            found = max_margin(np.roll(grid + offset, turn, axis=0), np.roll(y, turn))
+            assert found.gamma == pytest.approx(expected, rel=1e-4, abs=0)
+
+
 @pytest.mark.parametrize("name", ["raw", "standardised"])
 def test_a_thin_margin_is_attained(name):
     X, y = load_breast_cancer(return_X_y=True)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from linclf.datasets.cells import as_numbers, as_text, describe_words
-from linclf.datasets.limits import DataError
-from linclf.datasets.phrases import quoted
+from linclf.datasets.tables.cells import as_numbers, as_text, describe_words
+from linclf.datasets.tables.phrases import quoted
+from linclf.errors import DataError
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise, zip_longest
 
-from linclf.datasets.cells import CODE, COMMA_NUMBER, MISSING, POINT_NUMBER
-from linclf.datasets.limits import DataError, limits
-from linclf.datasets.phrases import counted, listed, quoted
+from linclf.datasets.tables.cells import CODE, COMMA_NUMBER, MISSING, POINT_NUMBER
+from linclf.datasets.tables.limits import limits
+from linclf.datasets.tables.phrases import counted, listed, quoted
+from linclf.errors import DataError
 
 Row = tuple[int, list[str]]  # a line number and the cells on that line
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from linclf.datasets.phrases import counted, listed, quoted
+from linclf.datasets.tables.phrases import counted, listed, quoted
 
 MISSING = ["", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "#N/A", "<NA>"]
 # Real values in a column of text, but stand-ins for "no value" among numbers.

@@ -8,10 +8,11 @@ from typing import IO
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from linclf.datasets.cells import spell
-from linclf.datasets.limits import MEGABYTE, DataError, limits
-from linclf.datasets.phrases import quoted
-from linclf.datasets.reading.parsing import Parsed, read_rows
+from linclf.datasets.tables.cells import spell
+from linclf.datasets.tables.limits import MEGABYTE, limits
+from linclf.datasets.tables.phrases import quoted
+from linclf.datasets.tables.reading.parsing import Parsed, read_rows
+from linclf.errors import DataError
 
 UNPACKED_BYTES_PER_CELL = 16
 ROW_START = re.compile(rb"<(?:\w+:)?row\b")

@@ -5,9 +5,9 @@ import re
 import numpy as np
 import pandas as pd
 
-from linclf.datasets.cells import as_numbers, as_text, natural_order
-from linclf.datasets.limits import DataError
-from linclf.datasets.phrases import quoted
+from linclf.datasets.tables.cells import as_numbers, as_text, natural_order
+from linclf.datasets.tables.phrases import quoted
+from linclf.errors import DataError
 
 MAX_LABELS = 200
 MAX_CATEGORIES = 50

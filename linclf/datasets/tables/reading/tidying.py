@@ -6,10 +6,10 @@ import unicodedata
 import numpy as np
 import pandas as pd
 
-from linclf.datasets.cells import MISSING, Numbers, as_numbers, describe_words, stray_note
-from linclf.datasets.limits import limits
-from linclf.datasets.phrases import counted, listed, quoted
-from linclf.datasets.reading.layout import Layout
+from linclf.datasets.tables.cells import MISSING, Numbers, as_numbers, describe_words, stray_note
+from linclf.datasets.tables.limits import limits
+from linclf.datasets.tables.phrases import counted, listed, quoted
+from linclf.datasets.tables.reading.layout import Layout
 
 DECIMAL_COMMAS = "decimal commas (1,234 is 1.234)"
 AMOUNT = r"[-+]?[$€£¥] ?-?[0-9.,]+|\([0-9.,]+\)|[-+]?[0-9][0-9.,]* ?[^0-9\s.,]{1,4}"

@@ -8,13 +8,13 @@ from typing import BinaryIO
 import charset_normalizer
 import pandas as pd
 
-from linclf.datasets.files import read_bytes
-from linclf.datasets.limits import DataError
-from linclf.datasets.reading.delimited import read_delimited
-from linclf.datasets.reading.libsvm import is_libsvm, read_libsvm
-from linclf.datasets.reading.parsing import Parsed
-from linclf.datasets.reading.tidying import empty_columns, tidy
-from linclf.datasets.reading.workbook import read_workbook
+from linclf.datasets.tables.files import read_bytes
+from linclf.datasets.tables.reading.delimited import read_delimited
+from linclf.datasets.tables.reading.libsvm import is_libsvm, read_libsvm
+from linclf.datasets.tables.reading.parsing import Parsed
+from linclf.datasets.tables.reading.tidying import empty_columns, tidy
+from linclf.datasets.tables.reading.workbook import read_workbook
+from linclf.errors import DataError
 
 FORMATS = "CSV, TSV, space-aligned text, xlsx or LIBSVM"
 OTHER_FORMATS = {

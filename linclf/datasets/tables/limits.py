@@ -1,14 +1,12 @@
-"""How large a table may be, and the error raised for data that cannot be used."""
+"""How large a table may be."""
 
 import math
 import os
 from dataclasses import dataclass
 
+from linclf.errors import DataError
+
 MEGABYTE = 1024 * 1024
-
-
-class DataError(ValueError):
-    """Data that cannot be used. The message is one plain sentence that names the cause."""
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,8 @@ import re
 import pandas as pd
 from sklearn.datasets import load_svmlight_file
 
-from linclf.datasets.limits import DataError, limits
+from linclf.datasets.tables.limits import limits
+from linclf.errors import DataError
 
 
 def is_libsvm(data: bytes) -> bool:

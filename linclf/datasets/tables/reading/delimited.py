@@ -9,10 +9,11 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from linclf.datasets.cells import COMMA_NUMBER, POINT_NUMBER
-from linclf.datasets.limits import DataError, limits
-from linclf.datasets.reading.layout import Layout, Row, find_layout, take_sample, usual_width
-from linclf.datasets.reading.parsing import Parsed, is_total, parse, read_rows
+from linclf.datasets.tables.cells import COMMA_NUMBER, POINT_NUMBER
+from linclf.datasets.tables.limits import limits
+from linclf.datasets.tables.reading.layout import Layout, Row, find_layout, take_sample, usual_width
+from linclf.datasets.tables.reading.parsing import Parsed, is_total, parse, read_rows
+from linclf.errors import DataError
 
 SPACES, GAPS = " ", "  "  # any white space; or two spaces and more, so that a cell may hold one
 SEPARATORS = ["\t", ";", "|", SPACES, GAPS, ","]  # the first wins a tie

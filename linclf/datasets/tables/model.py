@@ -11,13 +11,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from linclf.datasets.cells import as_numbers, as_text
-from linclf.datasets.encoding import CategoryFeature, Feature, NumberFeature
-from linclf.datasets.files import read_bytes
-from linclf.datasets.limits import DataError
-from linclf.datasets.phrases import counted, listed, quoted
-from linclf.datasets.preparing import Prepared
-from linclf.datasets.reading import read_table_and_text
+from linclf.datasets.tables.cells import as_numbers, as_text
+from linclf.datasets.tables.encoding import CategoryFeature, Feature, NumberFeature
+from linclf.datasets.tables.files import read_bytes
+from linclf.datasets.tables.phrases import counted, listed, quoted
+from linclf.datasets.tables.preparing import Prepared
+from linclf.datasets.tables.reading import read_table_and_text
+from linclf.errors import DataError
 
 FORMAT, VERSION = "linclf-model", 1
 

@@ -4,7 +4,8 @@ import io
 import os
 from typing import BinaryIO
 
-from linclf.datasets.limits import MEGABYTE, DataError, limits
+from linclf.datasets.tables.limits import MEGABYTE, limits
+from linclf.errors import DataError
 
 
 def read_bytes(path_or_file: str | os.PathLike[str] | BinaryIO) -> bytes:

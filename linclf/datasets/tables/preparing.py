@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 
 from linclf.datasets.builtin import SCALINGS
-from linclf.datasets.cells import as_numbers, as_text, natural_order, stray_note
-from linclf.datasets.encoding import CategoryFeature, Encoder, Feature, NumberFeature
-from linclf.datasets.limits import DataError, limits
-from linclf.datasets.phrases import counted, listed, quoted
-from linclf.datasets.roles import column_of, label_codes
+from linclf.datasets.tables.cells import as_numbers, as_text, natural_order, stray_note
+from linclf.datasets.tables.encoding import CategoryFeature, Encoder, Feature, NumberFeature
+from linclf.datasets.tables.limits import limits
+from linclf.datasets.tables.phrases import counted, listed, quoted
+from linclf.datasets.tables.roles import column_of, label_codes
+from linclf.errors import DataError
 
 BLOCK = 8  # columns written to X at a time, which fills whole cache lines of its rows
 

@@ -11,10 +11,11 @@ from itertools import chain
 
 import pandas as pd
 
-from linclf.datasets.cells import MISSING
-from linclf.datasets.limits import DataError, limits
-from linclf.datasets.phrases import counted, listed, quoted
-from linclf.datasets.reading.layout import FIGURE, Layout, Row, find_layout, take_sample
+from linclf.datasets.tables.cells import MISSING
+from linclf.datasets.tables.limits import limits
+from linclf.datasets.tables.phrases import counted, listed, quoted
+from linclf.datasets.tables.reading.layout import FIGURE, Layout, Row, find_layout, take_sample
+from linclf.errors import DataError
 
 
 @dataclass(frozen=True, eq=False)

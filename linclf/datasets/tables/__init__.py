@@ -1,0 +1,1 @@
+"""Everything about a user's file: reading it, preparing its rows, and the model to take away."""

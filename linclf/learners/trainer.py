@@ -1,0 +1,188 @@
+"""The one trainer: it takes a learner's runs over some rows, through the loop."""
+
+import copy
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, Self
+
+import numpy as np
+
+from linclf.engine import orders, rules
+from linclf.engine.compiling import fixed_call
+from linclf.engine.loop import BUDGET, CONVERGED, DIVERGED, converged, learn
+from linclf.engine.parts import Log, Problem
+from linclf.engine.state import Run, State
+from linclf.engine.storage import Data, unpack
+from linclf.learners import inputs
+
+TOLERANCE = 1e-12  # how near to its resting margin a row must be for a run to have converged
+NEVER = -1.0  # the tolerance of a run that does not stop early
+_WORK_PER_CALL = 1e8  # multiplications between two chances for Python to notice Ctrl-C
+_CACHE_BYTES = 1 << 18  # larger data is worth loading ahead
+_SHARED_BYTES = 1 << 21  # a stretch of rows this large stays in the cache for the next class
+_MANY_ROWS = 1000  # an epoch this long is worth a loop compiled for its rule alone
+
+
+class Trainer:
+    start: Any = None  # the weights that new runs began with
+
+    def __init__(self, model: Any, data: Data, order: str = "cyclic", tolerance: float = NEVER):
+        """Get the model's state ready for these rows. A refusal changes nothing."""
+        self.model, self.data, self.order, self.state = model, data, order, model._state
+        state, values = self.state, model.rule_values(data)
+        state.check_width(data.X)
+        if state.runs[0].update is not None and model.fit_intercept != state.bias:
+            raise inputs.changed_in_mid_stream("fit_intercept", state.bias)
+        if model.unit:
+            values[model.unit] /= state.unit
+        updates = [model.make_update(data, values, run.update) for run in state.runs]
+        state.take_back()
+
+        state.values, state.bias = values, bool(model.fit_intercept)
+        for k, run in enumerate(state.runs):
+            run.update, run.status, run.counts["place"][0] = updates[k], BUDGET, 0
+            run.weights.begin()
+        self.rule = rules.bind(type(model).rule, values)
+        self.epoch, self.active = data.epoch, data.active
+        scattered = order != "cyclic" and data.X.data.nbytes > _CACHE_BYTES
+        rows = unpack(data.X), data.codes, data.weights, float(state.bias), self.epoch
+        positives = [1] if len(state.runs) == 1 else range(len(state.runs))
+        self.problems = [Problem(*rows, k, tolerance, scattered) for k in positives]
+
+    @classmethod
+    def from_scratch(
+        cls, model: Any, X: Any, y: Any, coef: Any, intercept: Any, sample_weight: Any = None,
+        tolerance: float = TOLERANCE,
+    ) -> Self:  # fmt: skip
+        """Give a model new runs, for a whole data set."""
+        model.check_parameters()
+        classes, data = inputs.whole(model, X, y, sample_weight)
+        order = getattr(model, "order", "cyclic")
+        if order == "random" or data.epoch < len(data.codes):
+            inputs.check_values(data.X)  # or else the loop meets every row, and stops at a bad one
+        start = inputs.starting_weights(coef, intercept, len(classes), data.X.shape[1])
+        if not model.fit_intercept and start[:, -1].any():
+            raise ValueError("intercept_init needs fit_intercept=True.")
+        vars(model).update(_state=new_state(model, start), classes_=classes)
+        trainer = cls(model, data, order, tolerance)
+        trainer.start = start
+        return trainer
+
+    def copy(self) -> Self:
+        """One that goes on from here with a state of its own, and never stops early."""
+        twin = copy.copy(self)
+        twin.state = State(copy.deepcopy(self.state.runs), self.state.unit)
+        twin.problems = [problem._replace(tolerance=NEVER) for problem in self.problems]
+        return twin
+
+    def epochs(self) -> int:
+        """For "auto": a million visits, or fewer where each costs more, in 5 to 5,000 epochs."""
+        if self.model.max_epochs != "auto":
+            return int(self.model.max_epochs)
+        visits = min(1_000_000, int(2e7 / self.model.work(self.state.width, self.epoch)))
+        return min(max(visits // self.epoch, 5), 5000)
+
+    def rows(self, places: np.ndarray) -> np.ndarray:
+        """The rows at these places among those that count."""
+        return places if self.active is None else self.active[places]
+
+    def advance(self, rows: np.ndarray, logs: Sequence[Log] = (), loop: Any = learn) -> bool:
+        """Visit `rows` with each run that has not ended, and say whether any still has not."""
+        X, runs = self.data.X, self.state.runs
+        size = max(1, int(_WORK_PER_CALL / self.model.work(X.size / X.shape[0] + 10, self.epoch)))
+        if len(runs) > 1 and isinstance(X, np.ndarray):
+            size = min(size, max(256, _SHARED_BYTES // X[0].nbytes))
+        for start in range(0, len(rows), size):
+            for k, run in enumerate(runs):
+                if run.status == BUDGET:
+                    parts = (
+                        self.rule,
+                        run.update,
+                        run.weights,
+                        run.counts,
+                        logs[k] if logs else None,
+                    )
+                    run.status = loop(self.problems[k], rows[start : start + size], *parts)
+                    self.state.version += 1
+        return BUDGET in [run.status for run in runs]
+
+    def run_epochs(self) -> None:
+        loop = rules.inlined(learn, type(self.model).rule) if self.epoch >= _MANY_ROWS else learn
+        seed = inputs.as_seed(self.model.random_state)
+        for places in orders.blocks(self.order, self.epoch, seed, self.epochs()):
+            if not self.advance(self.rows(places), loop=loop):
+                return
+
+    def finish(self) -> str | None:
+        """`judge`, after noting any run that converged on its very last steps."""
+        steps = 0
+        for run, problem in zip(self.state.runs, self.problems, strict=True):
+            if run.status == DIVERGED:
+                inputs.check_values(self.data.X)
+            elif problem.tolerance != TOLERANCE:
+                problem = problem._replace(tolerance=TOLERANCE)
+            parts = self.rule, run.update, run.weights, run.counts
+            if run.status == BUDGET and converged(problem, *parts):
+                run.status = CONVERGED
+            steps = max(steps, run.count("steps"))
+        vars(self.model)["n_iter_"] = -(-steps // self.epoch)
+        return self.judge()
+
+    def judge(self) -> str | None:
+        """Mark the runs that diverged, and return the reason if any did."""
+        found = None
+        for k, run in enumerate(self.state.runs):
+            start = None if self.start is None else self.start[k]
+            if reason := self.model.why_diverged(run, self.data, self.problems[k].positive, start):
+                run.status, found = DIVERGED, found or reason
+        return found
+
+
+def new_state(model: Any, start: np.ndarray) -> State:
+    unit = float(getattr(model, model.unit)) if model.unit else 1.0
+    return State.starting_at(start, unit, model.keep)
+
+
+class RowTrainer(Trainer):
+    """A trainer over a buffer of one dense row, which lasts until its model is changed."""
+
+    def __init__(self, model: Any) -> None:
+        self.codes = {label: k for k, label in enumerate(model.classes_.tolist())}
+        rows = np.zeros((1, model._state.width))
+        self.row, self.code = rows[0], inputs.encode(model.classes_[:1], model.classes_)
+        super().__init__(model, Data(rows, self.code, inputs.NO_WEIGHTS))
+        self.calls = []
+        for run, problem in zip(self.state.runs, self.problems, strict=True):
+            parts = self.rule, run.update, run.weights, run.counts, None
+            arguments = problem, np.zeros(1, np.uint32), *parts
+            self.calls.append((run, partial(fixed_call(learn, arguments), *arguments)))
+
+    def learn(self, x: Any, label: Any, classes: Any) -> bool:
+        """Learn a row. If not, nothing has changed, and the long way will do it or say why."""
+        if type(x) is not np.ndarray or x.shape != self.row.shape:
+            x = inputs.one_row(self.model, x)
+            if type(x) is not np.ndarray:
+                return False
+        try:
+            self.code[0] = self.codes[label]
+        except (KeyError, TypeError):
+            return False
+        if classes is not None and set(classes) != self.codes.keys():
+            return False
+        self.row[...] = x
+        if self.state.lent:
+            self.state.take_back()
+        refused: tuple[Run, ...] = ()
+        for run, call in self.calls:
+            if call() == BUDGET:
+                run.status = BUDGET
+            else:
+                refused += (run,)
+        if len(refused) == len(self.calls):  # most likely for a bad value in the row
+            return False
+        self.state.version += 1
+        if refused or self.model.overshoots(run):
+            for run in refused:
+                run.status = DIVERGED
+            self.model._warn(self.judge())
+        return True

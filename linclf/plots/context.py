@@ -1,0 +1,16 @@
+"""What a picture shows beyond its traces."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+
+class Context(NamedTuple):
+    feature_names: Sequence[str]
+    class_names: Sequence[str]  # −1, +1
+    units: str = ""  # a zoom is kept for as long as this and the features stay the same
+    log: bool = True  # whether the step axis is logarithmic
+    truth: np.ndarray | None = None  # the true line's (w₁, w₂, b)
+    held_out: tuple[np.ndarray, np.ndarray] | None = None
+    widest: bool = False  # whether the maximum-margin line will be drawn
