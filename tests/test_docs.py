@@ -1,8 +1,6 @@
 """Every Python example in the docs runs, and every link between them leads somewhere."""
 
 import re
-import subprocess
-import sys
 
 import pytest
 
@@ -14,13 +12,13 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if "```python" in p.read_text("utf-8")], ids=lambda page: page.name
 )
-def test_examples_run(page, tmp_path, monkeypatch):
+def test_examples_run(page, tmp_path, monkeypatch, capsys):
     blocks = re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.S)
-    script = "\n".join(f"exec({block!r}, {{'__name__': '__main__'}})" for block in blocks)
-    monkeypatch.setenv("PYTHONPATH", str(ROOT))
-    printed = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
+    monkeypatch.chdir(tmp_path)
+    for block in blocks:
+        exec(block, {"__name__": "__main__"})
     if page.name == "README.md":
-        assert f"# {printed}" in blocks[0]
+        assert f"# {capsys.readouterr().out}" in blocks[0]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

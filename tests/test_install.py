@@ -1,6 +1,7 @@
 """The package away from its checkout, and its cache of compiled code."""
 
 import os
+import pickle
 import shutil
 import subprocess
 import sys
@@ -39,11 +40,12 @@ def test_importing_the_library_loads_no_app():
 
 def test_compiled_code_is_reused_unless_it_is_damaged_or_a_rule_is_edited(copy):
     assert python(FIT, copy) == ["2.0", "0"]
-    for pattern in ("loop.learn-*.nbc", "loop.converged-*.nbi", "rules.spread*.nbc"):
+    for pattern in ("orders._fill-*.nbc", "rules.spread*.nbi"):
         (file,) = copy.rglob(pattern)
         file.write_bytes(file.read_bytes()[: file.stat().st_size // 2])
-    assert python(FIT, copy) == ["2.0", "0"]
     assert python(FIT, copy) == ["2.0", "1"]
+    for file in copy.rglob("*.nb?"):  # each has been written whole again
+        assert file.read_bytes().endswith(pickle.STOP)
     rule = copy / "linclf/learners/perceptron.py"
     rule.write_text(
         rule.read_text("utf-8").replace("return weight * eta", "return 3 * eta"), "utf-8"

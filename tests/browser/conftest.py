@@ -26,14 +26,21 @@ def server(browser, tmp_path_factory):
     assert "Traceback" not in log.read_text()
 
 
-@pytest.fixture
-def visit(browser, server):
-    """Open a link as a new visitor. Any script error or request to another host fails the test."""
-    faults, contexts = [], []
+@pytest.fixture(scope="package")
+def window(browser):
+    """Its tabs share the browser's cache of scripts, and each is a new visitor to the server."""
+    return browser.new_context()
 
-    def open_link(link, ready=serving.DRAWN, width=1440, **options):
-        contexts.append(browser.new_context(viewport={"width": width, "height": 900}, **options))
-        page, here = contexts[-1].new_page(), re.compile(r"http://127\.0\.0\.1:|data:|blob:|file:")
+
+@pytest.fixture
+def visit(browser, window, server):
+    """Open a link as a new visitor. Any script error or request to another host fails the test."""
+    faults, opened = [], []
+
+    def open_link(link, ready=serving.DRAWN, width=1440, height=900, **options):
+        opened.append(page := browser.new_page(**options) if options else window.new_page())
+        here = re.compile(r"http://127\.0\.0\.1:|data:|blob:|file:")
+        page.set_viewport_size({"width": width, "height": height})
         page.set_default_timeout(60_000)
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("request", lambda request: here.match(request.url) or faults.append(request.url))
@@ -42,6 +49,6 @@ def visit(browser, server):
         return page
 
     yield open_link
-    for context in contexts:
-        context.close()
+    for page in opened:
+        page.close()
     assert faults == []

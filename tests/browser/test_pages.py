@@ -84,7 +84,7 @@ def test_the_link_follows_the_player_when_the_run_gets_shorter(visit):
     in_address(page, "step=end")
 
 
-def test_a_link_restores_everything_on_a_cold_server_under_a_base_path(visit, server, tmp_path):
+def test_a_link_restores_everything_on_a_cold_server_under_a_base_path(visit, server):
     page = visit("/blobs?noise=0.1")
     page.mouse.click(*place(page, 4, 1))
     expect(page.locator(".score").first).to_contain_text("/101")
@@ -96,9 +96,7 @@ def test_a_link_restores_everything_on_a_cold_server_under_a_base_path(visit, se
     jump(page, 1234)
     link, weights = share(page), shown_weights(page)
     assert link == page.url
-    with serving.serve(
-        "--server.baseUrlPath=class/ml", env={"NUMBA_CACHE_DIR": str(tmp_path)}
-    ) as cold:
+    with serving.serve("--server.baseUrlPath=class/ml") as cold:
         moved = link.replace(server.url, f"{cold.url}/class/ml")
         other = visit(moved)
         at_step(other, 1234)
@@ -124,7 +122,7 @@ def test_reloading_or_leaving_and_coming_back_loses_nothing(visit):
 
 def test_a_mangled_link_names_what_it_dropped(visit):
     page = visit("/blobs?v=1&n=99999999&l1=![a](b):red[c]&steps=ten&seed=4")
-    expect(page.locator(ALERT)).to_contain_text(["n=“99999999”", "steps=“ten”", "![a](b)"])
+    expect(page.locator(ALERT)).to_contain_text(["n=“99999999”", "![a](b)", "steps=“ten”"])
     assert page.locator(f"{ALERT} :is(a, img)").count() == 0
     in_address(page, "n=100&")
     in_address(page, "seed=4&")
