@@ -26,7 +26,7 @@ REPAINT = """async () => {
   while (line() === before) await new Promise(requestAnimationFrame);
   await new Promise((done) => setTimeout(done));
   const first = performance.now() - start;
-  while (document.querySelector(".player:not([data-drawn=all])")) await painted();
+  while (document.querySelector("[data-test-script-state=running]")) await painted();
   return [first, performance.now() - start];
 }"""
 FRAME_RATE = """async () => {
@@ -68,9 +68,9 @@ def new_seed(browser: Any, url: str, folder: Path) -> None:
     report(
         "New seed on /iris, to the charts in sight",
         f"{first / floor:.1f}x ({first:.0f} ms; tiny page {floor:.0f} ms)",
-        "4x",
+        "2.5x",
     )
-    report("  to the last chart below the fold", f"{every / floor:.1f}x ({every:.0f} ms)")
+    report("  to the whole page", f"{every / floor:.1f}x ({every:.0f} ms)", "4x")
     report("  sent", f"{sent:.0f} kB", "300 kB")
     for what, link in {
         "a million steps, four learners": "iris?steps=1000000&l4=perceptron",
@@ -84,10 +84,15 @@ def new_seed(browser: Any, url: str, folder: Path) -> None:
 
 
 def playback(browser: Any, url: str) -> None:
-    for link in ("iris", "blobs?n=2000&noise=0.1&steps=100000", "your-data"):
+    for link in (
+        *(f"iris?panel={panel}" for panel in ("accuracy", "arithmetic", "space")),
+        *(f"blobs?n=2000&noise=0.1&steps=100000&panel={panel}" for panel in ("accuracy", "space")),
+        "your-data",
+    ):
         page = _open(browser, f"{url}/{link}")
         page.get_by_label("Jump to step").fill("110")  # from here on, every frame is a new step
         page.keyboard.press("Enter")
+        page.get_by_label("Speed").select_option("Fast")
         page.wait_for_timeout(1500)
         page.get_by_role("button", name="Play").click()
         report(f"Playback on /{link}", f"{page.evaluate(FRAME_RATE):.0f} frames a second", "50")

@@ -6,6 +6,7 @@ from linclf.learners.adaline import AdalineGD, AdalineSGD
 from linclf.learners.passive_aggressive import PA, PA1, PA2
 from linclf.learners.perceptron import AveragedPerceptron, Perceptron, PocketPerceptron
 from linclf.learners.second_order import AROW, CW, SCW1, SCW2
+from linclf.plots.page import show
 from linclf.streams import progressive_accuracy
 from linclf.trace import Trace, record
 
@@ -27,4 +28,5 @@ __all__ = [
     "Trace",
     "progressive_accuracy",
     "record",
+    "show",
 ]

@@ -1,7 +1,6 @@
 """Recording a run: every visit, and the weights and losses along the way."""
 
 from collections.abc import Iterable
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +15,7 @@ from linclf.learners.base import Learner
 from linclf.learners.trainer import Trainer
 
 MAX_STEPS = 50_000_000
+_ROUNDING = 1e-14
 MEASURES = ("accuracy", "hinge_loss", "squared_error")
 _MEASURE_BUDGET = 4e8  # multiplications that measuring may take
 
@@ -32,6 +32,10 @@ class Moments(NamedTuple):
     after: np.ndarray
     served: np.ndarray  # the weights that predict after the step
     pending: np.ndarray  # a batch learner's summed update so far in this epoch
+
+    def directions(self, signs: np.ndarray) -> np.ndarray:
+        """What each step added a multiple of: x, or Σx for a second-order learner. 0 if passive."""
+        return (self.after - self.before) / np.where(self.size, self.size * signs, 1)[:, None]
 
 
 def spaced(last: int, count: int) -> np.ndarray:
@@ -50,8 +54,7 @@ class Tape:
         coef_init: Any = None, intercept_init: Any = None,
     ) -> None:  # fmt: skip
         self.model = model = clone(model)
-        # A recording stops early only when no step could change anything: tolerance 0.
-        trainer = Trainer.from_scratch(model, X, y, coef_init, intercept_init, tolerance=0.0)
+        trainer = Trainer.from_scratch(model, X, y, coef_init, intercept_init)
         if len(model.classes_) != 2:
             raise ValueError(f"A recording needs two classes, and y has {len(model.classes_)}.")
         self.data, self.epoch, self._unit = trainer.data, trainer.epoch, trainer.state.unit
@@ -67,11 +70,17 @@ class Tape:
         trainer.advance(rows, [log])
         self.reason = trainer.finish()  # why it diverged, if it did
         self.status, (run,) = model.status_, trainer.state.runs
-        self.n_steps, self.n_updates, self.n_mistakes = map(
-            run.count, ("steps", "updates", "mistakes")
-        )
+        self.n_steps, self.n_mistakes = run.count("steps"), run.count("mistakes")
         self.rows = rows[: self.n_steps]
         self.margins, self.norms, self.step_sizes = log.visits[: self.n_steps].T
+        self._taken = np.flatnonzero(self.step_sizes) + 1  # the steps that a replay must take
+        # A row that was just put at its margin may be short of it by rounding. That is no update.
+        margins, norms, sizes = log.visits.take(self._taken - 1, axis=0).T
+        is_real = (abs(sizes * norms) > _ROUNDING * margins) | model.per_epoch
+        self.step_sizes[self._taken[~is_real] - 1] = 0
+        ends = np.arange(self.epoch, self.n_steps + 1, self.epoch)
+        self.update_steps = ends if model.per_epoch else self._taken[is_real]  # counted from 1
+        self.n_updates = len(self.update_steps)
         if self._unit != 1:
             self.margins *= self._unit
             self.step_sizes *= self._unit
@@ -83,20 +92,13 @@ class Tape:
         trainer, rows, counts = self._first.copy(), self.rows, marks
         (run,) = trainer.state.runs
         if self.model.rests:
-            rows = rows[self.update_steps - 1]
-            counts = np.searchsorted(self.update_steps, marks, "right")
+            rows = rows[self._taken - 1]
+            counts = np.searchsorted(self._taken, marks, "right")
         is_new = np.diff(counts, prepend=-1) > 0
         log = Log.of_weights(counts[is_new], len(run.weights.w), whole)
         log.snapshot(run.update, run.weights, 0)
         trainer.advance(rows[: counts[-1]], [log])
         return log.snapshots if is_new.all() else log.snapshots.take(is_new.cumsum() - 1, axis=0)
-
-    @cached_property
-    def update_steps(self) -> np.ndarray:
-        """The steps, counted from 1, that changed the weights."""
-        if self.model.per_epoch:
-            return np.arange(self.epoch, self.n_steps + 1, self.epoch)
-        return np.flatnonzero(self.step_sizes != 0) + 1
 
     def at(self, steps: Iterable[int]) -> Moments:
         """These steps in full. One past the end of the run stands for its last step."""
@@ -112,6 +114,11 @@ class Tape:
             for values in (self.rows, self.margins, self.norms, self.step_sizes)
         )
         return Moments(step, row, margin, norm, size, w[then], w[now], served[now], pending[now])
+
+    def rows_of(self, rows: Any) -> np.ndarray:
+        """These rows of X, as dense doubles."""
+        X = self.data.X[rows]
+        return np.asarray(X if isinstance(X, np.ndarray) else X.toarray(), np.float64)
 
     def visits(self, start: int = 0, stop: int | None = None) -> pd.DataFrame:
         """One line a step, after step `start`: its row, label, margin, hinge loss and size."""
@@ -171,9 +178,11 @@ class Trace(Tape):
 
     @property
     def swing(self) -> float:
-        """The standard deviation of accuracy over the run's second half; 0 once converged."""
-        late = self.accuracy[self.steps > self.n_steps / 2]
-        return float(late.std()) if len(late) and self.status != "converged" else 0.0
+        """The standard deviation of accuracy over every step of the second half; 0 if converged."""
+        held = np.diff(np.append(self.steps, self.n_steps + 1).clip(self.n_steps // 2 + 1))
+        if self.status == "converged" or not held.any():
+            return 0.0
+        return float(np.sqrt(np.cov(self.accuracy, aweights=held, ddof=0)))
 
     def accuracy_on(self, X: Any, y: Any) -> np.ndarray:
         """The accuracy at each of `steps` on other rows, such as a held-out part."""

@@ -1,10 +1,10 @@
 import streamlit as st
 
+from linclf.lab import links
 from linclf.lab.comparison import Comparison
 from linclf.lab.lessons import LESSONS
 from linclf.lab.settings import Iris
-from linclf.ui import frame, player
-from linclf.ui.state import State
+from linclf.ui import frame, player, state
 from linclf.ui.text import plain
 
 st.set_page_config(page_title="linclf")
@@ -15,9 +15,19 @@ st.markdown(
     "species of iris apart: press **Play**, or pick a lesson below."
 )
 
-state = st.session_state.setdefault("home", State(Iris()))
-comparison = Comparison.of(state.settings)
-player.show(state, comparison, player.build_shared(state, comparison), brief=True)
+state.address()
+home = st.session_state.setdefault("home", state.State(Iris()))
+requests: list[list[str]] = []
+player.listen(home, requests.append)
+if requests:  # a click on a picture
+    st.switch_page(frame.script(Iris), query_params=links.to_query(home.settings))
+comparison = Comparison.of(home.settings)
+player.show(home, comparison, player.build_shared(home, comparison), brief=True)
+st.page_link(
+    frame.script(Iris),
+    label="**:primary[Open the full comparison →]**",
+    query_params=links.to_query(home.settings),
+)
 
 st.header("Ten lessons")
 for pair in zip(LESSONS[::2], LESSONS[1::2], strict=True):

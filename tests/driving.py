@@ -1,6 +1,7 @@
 """What a visitor does in the browser."""
 
 import re
+from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
 
@@ -45,6 +46,10 @@ def share(page):
     return page.get_by_test_id("stPopoverBody").locator("code").inner_text()
 
 
+def go_to(page, title):
+    page.get_by_test_id("stTopNavLink").filter(has_text=title).click()
+
+
 def place(page, x, y):
     """Where a point of the first picture is on the screen."""
     return page.locator(".boundary .plot").first.evaluate(
@@ -67,11 +72,36 @@ def paint_at(page, x, y):
     )
 
 
+def show_panel(page, name):
+    page.get_by_role("group", name="Under the pictures").get_by_text(name, exact=True).click()
+
+
 def shown_weights(page):
-    """Each column's (w₁, w₂, b) after the current step."""
-    lines = [
-        re.search("after: (.*)", text)[1] for text in page.locator(".arithmetic").all_inner_texts()
-    ]
-    return [
-        [float(n) for n in re.findall(r"-?\d[\d.e+-]*", line.replace("−", "-"))] for line in lines
-    ]
+    """Each column's (w₁, w₂, b) after the current step, as the picture has them."""
+    return page.locator(".player").evaluate(
+        """({ player: { frames, step } }) => {
+          const [table, i] = frames.get(step);
+          return table.columns.map((frame) => [frame.p0[i], frame.p1[i], frame.pb[i]]);
+        }"""
+    )
+
+
+def typeset(column):
+    """The numbers in a column's arithmetic, by name."""
+    places = column.locator(".arithmetic [data-n]")
+    pairs = places.evaluate_all("(all) => all.map((one) => [one.dataset.n, one.textContent])")
+    return {name: float(text.strip("()").replace("−", "-")) for name, text in pairs}
+
+
+def arm(page, tool):
+    if button(page, "Edit points").get_attribute("aria-expanded") != "true":
+        button(page, "Edit points").click()
+    page.get_by_label(tool).check()
+
+
+def edits(page):
+    return parse_qs(urlsplit(page.url).query)["edits"][0].split("~")
+
+
+def throttle(page, times):
+    page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": times})

@@ -5,6 +5,8 @@ from math import sqrt
 import numpy as np
 from scipy.stats import norm as gaussian
 
+SETTINGS = {"eta": 0.002, "C": 0.05, "r": 2.0, "confidence": 0.8}
+
 
 def noisy(seed=0, n=120, d=4, noise=0.1):
     random = np.random.RandomState(seed)
@@ -24,6 +26,7 @@ def first_order(name, m, q, eta=1.0, C=1.0):
         "averaged": eta * (m <= 0),
         "pocket": eta * (m <= 0),
         "adaline-sgd": eta * (1 - m),
+        "adaline-gd": eta * (1 - m),
         "pa": loss / q,
         "pa1": min(C, loss / q),
         "pa2": loss / (q + 1 / (2 * C)),
@@ -46,27 +49,36 @@ def second_order(name, m, v, r=1.0, C=1.0, confidence=0.9):
     return alpha, alpha * phi / (sqrt(u) + v * alpha * phi)
 
 
-def train(name, X, y, rows, diagonal=False, start=None, **parameters):
-    """The final weights, bias last."""
+def steps(name, X, y, rows, diagonal=False, start=None, **parameters):
+    """Each step's quantities by their symbols, with w before it and u after it, the bias last."""
     X = np.column_stack([X, np.ones(len(X))])
     w = np.zeros(X.shape[1]) if start is None else np.array(start, float)
-    if name == "adaline-gd":
-        for _ in range(len(rows) // len(X)):
-            w = w + parameters["eta"] * X.T @ (y - X @ w)
-        return w
-    sigma, seen = np.eye(len(w)), [w]
-    for i in rows:
+    sigma, pending = np.eye(len(w)), 0
+    for t, i in enumerate(rows, 1):
         x, m = X[i], y[i] * (w @ X[i])
         if name in ("cw", "arow", "scw1", "scw2"):
-            alpha, beta = second_order(name, m, x @ sigma @ x, **parameters)
-            w = w + alpha * y[i] * sigma @ x
-            sigma = sigma - beta * np.outer(sigma @ x, sigma @ x)
+            s = sigma @ x
+            alpha, beta = second_order(name, m, x @ s, **parameters)
+            own, change = {"v": x @ s, "α": alpha, "β": beta, "s": s}, alpha * y[i] * s
+            sigma = sigma - beta * np.outer(s, s)
             sigma = np.diag(np.diag(sigma)) if diagonal else sigma
         else:
-            w = w + first_order(name, m, x @ x, **parameters) * y[i] * x
-        seen.append(w)
+            tau = first_order(name, m, x @ x, **parameters)
+            own, change = {"‖x‖²": x @ x, "τ": tau}, tau * y[i] * x
+        u = w + change
+        if name == "adaline-gd":
+            change = pending = change + (pending if (t - 1) % len(X) else 0)
+            u = w if t % len(X) else w + pending
+        yield own | {"row": i, "x": x, "y": y[i], "m": m, "w": w, "d": change, "u": u}
+        w = u
+
+
+def train(name, X, y, rows, **options):
+    """The final weights, bias last."""
+    taken = list(steps(name, X, y, rows, **options))
+    seen = [taken[0]["w"], *(step["u"] for step in taken)]
     if name == "averaged":
         return np.mean(seen[1:], axis=0)
     if name == "pocket":
-        return min(seen, key=lambda w: np.sum(y * (X @ w) <= 0))
-    return w
+        return min(seen, key=lambda w: np.sum(y * (X @ w[:-1] + w[-1]) <= 0))
+    return seen[-1]

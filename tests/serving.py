@@ -1,12 +1,14 @@
 """A real server on loopback and a real browser, for the tests and the benchmarks."""
 
+import itertools
+import json
 import os
 import shutil
 import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -59,3 +61,36 @@ def chromium() -> Iterator[Any]:
 
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu"])
+
+
+@contextmanager
+def firefox(program: str, profile: Path) -> Iterator[Callable[[str, str], Any]]:
+    """A function that opens a link, and gives what a script returns there as JSON.
+
+    Playwright drives only its own build, so this speaks WebDriver BiDi to an ordinary one.
+    """
+    from websockets.sync.client import connect
+
+    port, numbers = free_port(), itertools.count(1)
+    command = [program, "--headless", "--profile", profile, f"--remote-debugging-port={port}"]
+    with (
+        listening([*command, "--window-size=1440,900"], port, stderr=subprocess.DEVNULL),
+        connect(f"ws://127.0.0.1:{port}/session", max_size=None, proxy=None) as channel,
+    ):
+
+        def ask(method: str, **params: Any) -> Any:
+            channel.send(json.dumps({"id": next(numbers), "method": method, "params": params}))
+            reply = json.loads(channel.recv(timeout=90))
+            assert reply["type"] == "success", reply
+            return reply["result"]
+
+        def run(link: str, script: str) -> Any:
+            ask("browsingContext.navigate", context=tab, url=link, wait="complete")
+            target = {"context": tab}
+            reply = ask("script.evaluate", expression=script, target=target, awaitPromise=True)
+            assert reply["type"] == "success", reply
+            return json.loads(reply["result"]["value"])
+
+        ask("session.new", capabilities={})
+        tab = ask("browsingContext.getTree")["contexts"][0]["context"]
+        yield run

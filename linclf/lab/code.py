@@ -3,8 +3,9 @@
 from typing import Any
 
 from linclf.lab.comparison import Comparison
+from linclf.lab.edits import follow
 from linclf.lab.fields import Pick
-from linclf.lab.settings import BuiltIn
+from linclf.lab.settings import BuiltIn, Drawn
 from linclf.learners import LEARNERS
 
 
@@ -47,8 +48,8 @@ def _script(comparison: Comparison, data: list[str], result: str) -> str:
 def built_in(settings: BuiltIn, comparison: Comparison) -> str:
     name, arguments = settings.source()
     data = [f"data = {call(f'datasets.{name}', **arguments, scaling=settings.scaling)}"]
-    if edits := getattr(settings, "edits", ()):
-        data.append(f"data = data.edited({list(edits)!r})")
+    if isinstance(settings, Drawn) and settings.edits:
+        data.append(f"data = data.edited({follow(settings.edits, settings.n)[1]!r})")
     return _script(comparison, data, "trace.coef.tolist(), trace.intercept")
 
 

@@ -9,7 +9,8 @@ import numpy as np
 from linclf import datasets
 from linclf.datasets import Dataset, Prepared
 from linclf.errors import DataError
-from linclf.lab.settings import MAX_STEPS, BuiltIn, Training
+from linclf.lab.edits import follow
+from linclf.lab.settings import MAX_STEPS, BuiltIn, Drawn, Training
 from linclf.plots.context import Context
 from linclf.trace import Tape, Trace
 
@@ -18,7 +19,8 @@ def dataset(settings: BuiltIn) -> Dataset:
     name, arguments = settings.source()
     try:
         data = getattr(datasets, name)(**arguments, scaling=settings.scaling)
-        data = data.edited(getattr(settings, "edits", ()))
+        if isinstance(settings, Drawn):
+            data = data.edited(follow(settings.edits, settings.n)[1])
     except ValueError as error:
         raise DataError(str(error)) from None
     if len(np.unique(data.y)) < 2:
@@ -62,11 +64,12 @@ class Comparison:
     @property
     def context(self) -> Context:
         data, settings = self.data, self.settings
+        ids = follow(settings.edits, settings.n)[2] if isinstance(settings, Drawn) else None
         return Context(
             data.feature_names, data.class_names, settings.scaling, settings.log,
             truth=data.true_weights if isinstance(data, Dataset) else None,
             held_out=(data.X_test, data.y_test) if isinstance(data, Prepared) else None,
-            widest=isinstance(settings, BuiltIn) and settings.widest,
+            point_ids=ids,
         )  # fmt: skip
 
     def tapes(self) -> list[Tape]:

@@ -1,5 +1,6 @@
 """The kinds of setting. Each knows its limits, where its control stands, and its form in a link."""
 
+import re
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, NamedTuple
 
@@ -111,7 +112,7 @@ class Number(Field):
 
 @dataclass(frozen=True)
 class Edits(Field):
-    """Edited points, as in `add_1.5_-2_1~flip_7~remove_3`."""
+    """Edited points, as in `add_1.5_-2_1~flip_p7~remove_a0`. A bare number is a point's row."""
 
     def read(self, text: str) -> tuple[tuple[Any, ...], ...]:
         parts = [] if text == "none" else text.split("~", MAX_EDITS)
@@ -128,8 +129,8 @@ class Edits(Field):
             case ["add", x1, x2, ("1" | "-1") as label]:
                 if all(abs(float(x)) <= MAX_COORDINATE for x in (x1, x2)):
                     return "add", float(x1), float(x2), int(label)
-            case [("flip" | "remove") as action, row] if 0 <= int(row) < 10**6:
-                return action, int(row)
+            case [("flip" | "remove") as action, point] if re.fullmatch("[pa]?[0-9]{1,6}", point):
+                return action, int(point) if point.isdigit() else point
         raise ValueError
 
     def write(self, value: tuple[tuple[Any, ...], ...]) -> str:

@@ -20,7 +20,7 @@ _SEPALS = Iris(plus="setosa", minus="versicolor", x1="sepal-length", x2="sepal-w
 _BATCH, _SLOW = Pick.of("adaline-gd", eta=0.01), Pick.of("perceptron", eta=0.1)
 _WIDTHS = Iris(
     plus="virginica", minus="setosa", x1="petal-width", x2="sepal-width", scaling="standardised",
-    order="cyclic", start="small", seed=1, steps=1500, log=False,
+    order="cyclic", start="small", seed=1, steps=1500, log=False, panel="cost",
 ).with_learners(_BATCH)  # fmt: skip
 
 LESSONS = [
@@ -34,18 +34,19 @@ LESSONS = [
         2, "Mistakes per epoch",
         Blobs(
             plus1=2, plus2=5, minus1=3, minus2=3, spread=0.1,
-            start="small", order="cyclic", steps=1000, log=False,
+            start="small", order="cyclic", steps=1000, log=False, panel="mistakes",
         ).with_learners(Pick.of("perceptron", eta=0.02)),
         "Mistakes per epoch fall to 0, though not always steadily. The points are stored by "
         "class, so the line lurches each time the visits pass from one blob to the other.",
     ),
     Lesson(
-        3, "A known true boundary", TrueBoundary(**_TEXTBOOK).with_learners(_SLOW),
+        3, "A known true boundary", TrueBoundary(panel="angle", **_TEXTBOOK).with_learners(_SLOW),
         "The perceptron gets every point right with a line close to the dashed true one, but not "
         "on it. The angle that remains is what 100 points cannot tell it.",
     ),
     Lesson(
-        4, "PA on separable Iris", replace(_SEPALS, widest=True).with_learners(Pick.of("pa")),
+        4, "PA on separable Iris",
+        replace(_SEPALS, widest=True, panel="hinge").with_learners(Pick.of("pa")),
         "Every point is right within a few hundred steps, yet the weights keep moving. PA wants a "
         "margin of 1, and ends on the maximum-margin line with a hinge loss of almost 0.",
     ),
@@ -90,7 +91,7 @@ LESSONS = [
 def matching(settings: BuiltIn) -> Lesson | None:
     """The lesson that these settings are, whatever the seed and the view."""
     for lesson in LESSONS:
-        free = "step", "log", "widest", "present", "seed", *lesson.free
+        free = "step", "panel", "log", "widest", "present", "seed", *lesson.free
         if settings == replace(lesson.settings, **{key: getattr(settings, key) for key in free}):
             return lesson
     return None

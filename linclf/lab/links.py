@@ -57,7 +57,8 @@ def from_query(page: type[S], query: Mapping[str, str]) -> tuple[S, list[str]]:
                 values[key].arguments[name] = read(
                     f"{key}.{name}", own, values[key].arguments[name]
                 )
-    known = to_query(settings := page(**values))
+    settings, misfits = page(**values).checked()
+    known, notices = to_query(settings), notices + misfits
     if unknown := [key for key in query if key not in known and not key.startswith(_NOT_OURS)]:
         listed = ", ".join(map(_short, unknown[:5])) + (" and more" if len(unknown) > 5 else "")
         notices.append(f"This page has no setting {listed}, so the link's value is ignored.")

@@ -9,9 +9,12 @@ from inspect import get_annotations
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from linclf.datasets.builtin import IRIS_FEATURES, IRIS_SPECIES, SCALINGS
+from linclf.datasets.tables.phrases import counted
 from linclf.errors import DataError
+from linclf.lab.edits import Edit, follow
 from linclf.lab.fields import Choice, Edits, Field, Number, Pick, Slot, Switch
 from linclf.learners import LEARNERS
+from linclf.plots.panels import PANELS
 
 SLOTS = ("l1", "l2", "l3", "l4")
 MAX_STEPS = 1_000_000
@@ -42,7 +45,7 @@ Noise = Annotated[float, replace(_NOISE, beside=True)]
 Scaling = Annotated[str, Choice("Scaling", {name: name.capitalize() for name in SCALINGS})]
 Order = Annotated[str, Choice("Order of rows", _ORDERS, section=RARELY)]
 Seed = Annotated[int, Number("Seed", 0, 2**31 - 1, 1, section=RARELY)]
-EditList = Annotated[tuple[tuple[Any, ...], ...], Edits("Edited points", section=None)]
+_PANEL = Choice("Panel", dict(zip(PANELS, PANELS, strict=True)), section=None)
 
 
 @dataclass(frozen=True)
@@ -91,6 +94,10 @@ class Settings:
             raise DataError("No learner is chosen: add one to see it learn.")
         return chosen
 
+    def checked(self) -> tuple[Self, list[str]]:
+        """As read from a link, with a notice for anything that does not fit the rest."""
+        return self, []
+
     def shows(self, key: str) -> bool:
         """Whether a setting has its control now. Of the empty places for learners, one does."""
         return key not in [slot for slot in SLOTS if getattr(self, slot) is None][1:]
@@ -107,6 +114,7 @@ class Training(Settings):
     steps: Annotated[int | Literal["auto"], _STEPS] = 5000
     log: Annotated[bool, _LOG] = True
     step: Annotated[int | Literal["end"], _STEP] = "end"
+    panel: Annotated[str, _PANEL] = "accuracy"
 
     def picks(self) -> list[Pick]:
         visiting = {"order": self.order, "random_state": self.seed}
@@ -135,7 +143,23 @@ class BuiltIn(Training):
 
 
 @dataclass(frozen=True)
-class Blobs(BuiltIn):
+class Drawn(BuiltIn):
+    """A page whose points are drawn at random, and can be edited."""
+
+    n: int = 100
+    edits: Annotated[tuple[Edit, ...], Edits("Edited points", section=None)] = ()
+
+    def checked(self) -> tuple[Self, list[str]]:
+        edits = tuple(follow(self.edits, self.n)[0])
+        lost = len(self.edits) - len(edits)
+        notice = (
+            f"The link has {counted(lost, 'edit')} that cannot be made: there is no such point."
+        )
+        return replace(self, edits=edits), [notice] * (lost > 0)
+
+
+@dataclass(frozen=True)
+class Blobs(Drawn):
     path, title = "blobs", "Gaussian blobs"
 
     n: Size = 100
@@ -145,7 +169,6 @@ class Blobs(BuiltIn):
     plus2: Annotated[float, _place("Mean of +1: x₂", section="Means", beside=True)] = 3.5
     minus1: Annotated[float, _place("Mean of −1: x₁", section="Means")] = 4.0
     minus2: Annotated[float, _place("Mean of −1: x₂", section="Means", beside=True)] = 1.5
-    edits: EditList = ()
     l1: Pick | None = Pick.of("perceptron")
     l2: Pick | None = Pick.of("adaline-sgd")
     l3: Pick | None = Pick.of("pa")
@@ -157,7 +180,7 @@ class Blobs(BuiltIn):
 
 
 @dataclass(frozen=True)
-class TrueBoundary(BuiltIn):
+class TrueBoundary(Drawn):
     path, title = "true-boundary", "True boundary"
 
     n: Size = 100
@@ -165,7 +188,6 @@ class TrueBoundary(BuiltIn):
     true1: Annotated[float, _place("True w₁")] = 1.3
     true2: Annotated[float, _place("True w₂", beside=True)] = -2.0
     trueb: Annotated[float, _place("True b", beside=True)] = -0.3
-    edits: EditList = ()
     l1: Pick | None = Pick.of("perceptron")
     l2: Pick | None = Pick.of("pa")
     l3: Pick | None = Pick.of("pa2")

@@ -99,12 +99,15 @@ class AdalineGD(Learner):
         flat = FLAT * values["eta"] * np.sqrt(curvature.diagonal(data, self.fit_intercept) * rows)
         return Batch(Last(np.zeros(len(flat))), flat)
 
+    def caution(self, data: Data) -> str | None:
+        steepest = self.eta != "auto" and curvature.largest_eigenvalue(data, self.fit_intercept)
+        if self.eta_ * steepest > 2:
+            return f"η = {self.eta:g} is above this data's limit of {2 / steepest:.4g}."
+        return None
+
     def why_diverged(self, run: Run, data: Data, positive: int, start: Any) -> str | None:
-        if self.eta != "auto" and run.status != CONVERGED:
-            steepest = curvature.largest_eigenvalue(data, self.fit_intercept)
-            if self.eta_ * steepest > 2:
-                return f"η = {self.eta:g} is above this data's limit of {2 / steepest:.4g}."
-        return super().why_diverged(run, data, positive, start)
+        moved = run.status != CONVERGED and run.count("updates")
+        return (moved and self.caution(data)) or super().why_diverged(run, data, positive, start)
 
 
 @part(like=Direct)
@@ -167,6 +170,12 @@ class AdalineSGD(OnlineLearner):
     def overshoots(self, run: Run) -> bool:
         return self.eta != "auto" and self.eta * run.update.largest.item() > 2
 
+    def caution(self, data: Data) -> str | None:
+        if not any(map(self.overshoots, self._state.runs)):
+            return None
+        limit = 2 / max(run.update.largest.item() for run in self._state.runs)
+        return f"η = {self.eta:g} is above this data's safe limit of {limit:.4g}."
+
     def why_diverged(self, run: Run, data: Data, positive: int, start: Any) -> str | None:
         """Diverged if steps overshoot and the cost has ended far above where it began."""
 
@@ -179,6 +188,5 @@ class AdalineSGD(OnlineLearner):
         if self.overshoots(run):
             before = 1 if start is None else max(cost(start), 1)
             if run.status == DIVERGED or cost(run.weights.w) > 100 * before:
-                limit = 2 / run.update.largest.item()
-                return f"η = {self.eta:g} is above this data's safe limit of {limit:.4g}."
+                return self.caution(data)
         return super().why_diverged(run, data, positive, start)

@@ -106,6 +106,10 @@ class Learner(ClassifierMixin, BaseEstimator):
         """Whether a step so far was large enough to start a divergence."""
         return False
 
+    def caution(self, data: Data) -> str | None:
+        """A sentence if its settings are unsafe for these rows, on which it has been trained."""
+        return None
+
     def why_diverged(self, run: Run, data: Data, positive: int, start: Any) -> str | None:
         """A sentence if this run diverged on its way from the weights `start`."""
         if run.status == DIVERGED:

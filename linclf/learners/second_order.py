@@ -23,6 +23,7 @@ from linclf.learners.passive_aggressive import AGGRESSIVENESS
 
 FULL_WIDTH = 256  # "auto" keeps only the diagonal of Σ above this many features
 FULL_LIMIT = 10_000  # a full Σ for more features than this would take over 800 MB
+PHI = {"φ": "Φ⁻¹({confidence})"}
 CONFIDENCE = Parameter(
     "confidence", "The chance of being right that each row asks for", 0.5, 1.0,
     passed_as="phi", convert=ndtri,
@@ -130,12 +131,10 @@ class CW(SecondOrder):
     shrink = cw_shrink
     parameters: ClassVar = {"confidence": CONFIDENCE}
     margin_lines = False  # the margin that it asks for, φ√v, differs from row to row
-    terms: ClassVar = {"φ": "Φ⁻¹({confidence})"}
+    terms: ClassVar = PHI | {"ψ": "1 + {φ}² / 2", "ζ": "1 + {φ}²"}
     loss = "max(0, {φ}·√{v} − {m})"
     shrink_formula = "2·{α}·{φ} / ({α}·{v}·{φ} + √(({α}·{v}·{φ})² + 4·{v}))"
-    formula = (
-        "max(0, (√({m}²·{φ}⁴ / 4 + {v}·{φ}²·(1 + {φ}²)) − {m}·(1 + {φ}² / 2)) / ({v}·(1 + {φ}²)))"
-    )
+    formula = "max(0, (√({m}²·{φ}⁴ / 4 + {v}·{φ}²·{ζ}) − {m}·{ψ}) / ({v}·{ζ}))"
 
 
 def scw1_step(margin: float, v: float, weight: float, phi: float, C: float) -> float:
@@ -191,7 +190,7 @@ class SCW2(SecondOrder):
     shrink = cw_shrink
     parameters: ClassVar = {"C": AGGRESSIVENESS, "confidence": CONFIDENCE}
     margin_lines, loss, shrink_formula = False, CW.loss, CW.shrink_formula
-    terms: ClassVar = CW.terms | {
+    terms: ClassVar = PHI | {
         "n": "{v} + 1 / (2·{C})",
         "γ": "{φ}·√(({φ}·{m}·{v})² + 4·{n}·{v}·({n} + {v}·{φ}²))",
     }

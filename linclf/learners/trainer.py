@@ -51,9 +51,8 @@ class Trainer:
 
     @classmethod
     def from_scratch(
-        cls, model: Any, X: Any, y: Any, coef: Any, intercept: Any, sample_weight: Any = None,
-        tolerance: float = TOLERANCE,
-    ) -> Self:  # fmt: skip
+        cls, model: Any, X: Any, y: Any, coef: Any, intercept: Any, sample_weight: Any = None
+    ) -> Self:
         """Give a model new runs, for a whole data set."""
         model.check_parameters()
         classes, data = inputs.whole(model, X, y, sample_weight)
@@ -64,7 +63,7 @@ class Trainer:
         if not model.fit_intercept and start[:, -1].any():
             raise ValueError("intercept_init needs fit_intercept=True.")
         vars(model).update(_state=new_state(model, start), classes_=classes)
-        trainer = cls(model, data, order, tolerance)
+        trainer = cls(model, data, order, TOLERANCE)
         trainer.start = start
         return trainer
 
@@ -119,8 +118,6 @@ class Trainer:
         for run, problem in zip(self.state.runs, self.problems, strict=True):
             if run.status == DIVERGED:
                 inputs.check_values(self.data.X)
-            elif problem.tolerance != TOLERANCE:
-                problem = problem._replace(tolerance=TOLERANCE)
             parts = self.rule, run.update, run.weights, run.counts
             if run.status == BUDGET and converged(problem, *parts):
                 run.status = CONVERGED

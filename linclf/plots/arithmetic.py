@@ -1,42 +1,14 @@
-"""One step's arithmetic, as lines of text and the numbers that fill them.
-
-In a line, `{m}` stands for a number as an operand, and `{=m}` for the number on its own.
-The browser only fills them in.
-"""
+"""A step in words and in MathML, and the numbers that fill them. The browser only puts them in."""
 
 import re
-from typing import Any
 
 import numpy as np
-from scipy.special import ndtri
 
-from linclf.learners.base import Learner
+from linclf.plots.formulas import evaluate, number, row, symbol, typeset
 from linclf.trace import Moments, Tape
 
 START, PASSIVE, UPDATED, CAPPED, SUMMING, ENDED = range(6)
-_PYTHON = str.maketrans({"−": "-", "·": "*", "²": "**2", "⁴": "**4", "√": "sqrt"})
-
-
-def symbolic(formula: str) -> str:
-    return re.sub("[{}]", "", formula)
-
-
-def evaluate(formula: str, values: dict[str, Any]) -> np.ndarray:
-    """A learner's own formula at each step."""
-    code = re.sub(r"√(\{.+?\})", r"√(\1)", formula).translate(_PYTHON).replace("Φ⁻¹", "ndtri")
-    code = re.sub(r"\{(.+?)\}", lambda name: f"values[{name[1].replace('**2', '²')!r}]", code)
-    with np.errstate(all="ignore"):
-        names = {"max": np.maximum, "sqrt": np.sqrt, "ndtri": ndtri, "values": values}
-        return np.nan_to_num(eval(code, names))
-
-
-def rule_text(model: Learner) -> str:
-    """The rule in one or two short formulas."""
-    formula = symbolic(model.formula)
-    if model.shrink_formula:
-        return f"w ← w + α·y·Σx,  α = {formula}"
-    update = "Σ τ·y·x" if model.per_epoch else "τ·y·x"
-    return f"w ← w + {update},  τ = {formula}"
+_NAME = re.compile(r'data-n="(.+?)"')
 
 
 def shown_features(tape: Tape, count: int = 3) -> list[int]:
@@ -44,88 +16,164 @@ def shown_features(tape: Tape, count: int = 3) -> list[int]:
     return sorted(np.argsort(-abs(tape.coef), kind="stable")[:count].tolist())
 
 
-def _worked(symbol: str, formula: str) -> str:
-    return f"{symbol} = {symbolic(formula)} = {formula} = {{={symbol}}}"
+def _line(*pieces: str, name: str = "") -> str:
+    """MathML does not wrap, so a line is pieces that can."""
+    return f'<div data-line="{name}">{"".join(f"<math>{piece}</math>" for piece in pieces)}</div>'
 
 
-def cases(tape: Tape) -> list[dict[str, Any]]:
-    """For each kind of step, a heading and the lines below it."""
-    model, features = tape.model, range(len(shown_features(tape)))
-    rest = len(features) < len(tape.coef)
-
-    def vector(name: str, bias: str = "") -> str:
-        parts = [f"{{={name}{j}}}" for j in features] + ["…"] * rest
-        return f"({', '.join(parts)}){bias and f'{bias}{{={name}b}}'}"
-
-    products = [f"{{w{j}}}·{{x{j}}}" for j in features] + ["{rest}"] * rest
-    lines = [
-        f"x = {vector('x')},  y = {{=y}}",
-        f"m = y·(w·x + b) = {{y}}·({' + '.join(products)} + {{wb}}) = {{=m}}",
-    ]
-    second = model.shrink_formula
-    if second:
-        lines.append("v = xᵀΣx = {=v}")
-    elif "‖x‖²" in model.formula:
-        squares = [f"{{x{j}}}²" for j in features] + ["{restSquares}"] * rest
-        lines.append(f"‖x‖² = {' + '.join(squares)} + 1 = {{=‖x‖²}}")
-    lines += [
-        _worked(symbol, formula) for symbol, formula in (model.terms | {"ℓ": model.loss}).items()
-    ]
-    lines.append(f"α = {model.formula} = {{=α}}" if second else _worked("τ", model.formula))
-
-    moved = []
-    if model.shrink_formula:
-        moved = [f"Σx = {vector('s', ',  for b: ')}", f"β = {model.shrink_formula} = {{=β}}"]
-    if model.per_epoch:
-        lines.append(f"summed gradient ∇J = {vector('g', ',  for b: ')}")
-    ending = [f"before: w = {vector('w', ',  b = ')}", f"after: w = {vector('u', ',  b = ')}"]
-    if model.served_as:
-        ending.append(f"{model.served_as}: w = {vector('p', ',  b = ')}")
-    change = "Epoch ends: w ← w − η·∇J" if model.per_epoch else "Update"
-    final = vector("p" if model.served_as else "u", ",  b = ")
-    kinds = {
-        START: ("Start", [f"w = {vector('u', ',  b = ')}"]),
-        PASSIVE: ("◇ Row {=row}. Passive: w stays", lines + ending),
-        UPDATED: (f"◇ Row {{=row}}. {change}", lines + moved + ending),
-        CAPPED: (f"◇ Row {{=row}}. Update, capped at {model.cap}", lines + moved + ending),
-        SUMMING: ("◇ Row {=row}. Summing: w waits for the epoch's end", lines + ending),
-        ENDED: (f"This run ended at step {tape.n_steps:,}", [f"w = {final}"]),
-    }
-    return [{"heading": heading, "lines": body} for heading, body in kinds.values()]
+def _worked(name: str, formula: str) -> str:
+    stated = row(symbol(name), "=", typeset(formula, live=False))
+    filled = row("=", typeset(formula, live=True))
+    if formula.count("{") > 5:  # which a narrow column may leave out
+        filled = filled.replace("<mrow>", '<mrow class="long">', 1)
+    return _line(stated, filled, row("=", number(name)), name=name)
 
 
-def numbers(tape: Tape, steps: np.ndarray, at: Moments) -> dict[str, np.ndarray]:
-    """The value of every name in `cases` at each step, and which `case` applies."""
-    model, features = tape.model, shown_features(tape)
-    x, y = tape.data.X[at.row], tape.signs[at.row]
-    values = model.symbols(at.margin, at.size) | {"row": at.row, "y": y, "m": at.margin}
-    vectors = {"w": at.before, "u": at.after, "p": at.served}
-    if model.shrink_formula:
-        values |= {"v": at.norm, "α": at.size}
-        vectors["s"] = (at.after - at.before) / np.where(at.size, at.size * y, 1)[:, None]
-    else:
-        values |= {"‖x‖²": at.norm, "τ": at.size}
-    for symbol, formula in (model.terms | {"ℓ": model.loss, "β": model.shrink_formula}).items():
-        values[symbol] = formula and evaluate(formula, values)
-    if model.per_epoch:
-        vectors["g"] = -at.pending / values["η"][:, None]
-    for j, feature in enumerate(features):
-        values[f"x{j}"] = x[:, feature]
-        values |= {f"{name}{j}": vector[:, feature] for name, vector in vectors.items()}
-    values |= {f"{name}b": vector[:, -1] for name, vector in vectors.items()}
-    if len(features) < len(tape.coef):
-        rest = np.delete(x, features, axis=1)
-        values["rest"] = np.einsum("ij,ij->i", rest, np.delete(at.before[:, :-1], features, axis=1))
-        values["restSquares"] = np.einsum("ij,ij->i", rest, rest)
+def _say(text: str) -> str:
+    """A sentence, with `{m}` for a value and `[m]` for a symbol."""
+    text = re.sub(r"\{(.+?)\}", lambda name: number(name[1], tag="b"), text)
+    colours = {"w": "before", "new w": "after", "m": "margin", "α·y·Σx": "along", "α": "along"}
+    return re.sub(
+        r"\[(.+?)\]", lambda it: f'<i class="{colours.get(it[1], "point")}">{it[1]}</i>', text
+    )
 
-    case = np.where(at.size != 0, UPDATED, PASSIVE)
-    if model.cap:
-        case[at.size == getattr(model, model.cap)] = CAPPED
-    if model.per_epoch:
-        case = np.where(at.step % tape.epoch == 0, UPDATED, SUMMING)
-    case[steps == 0], case[steps > tape.n_steps] = START, ENDED
-    text = "".join(line for kind in cases(tape) for line in (kind["heading"], *kind["lines"]))
-    used = re.findall(r"\{=?(.+?)\}", text)
-    return {"case": case} | {
-        name: np.full(len(steps), values[name]) for name in dict.fromkeys(used)
-    }
+
+def _tidy(weights: np.ndarray) -> np.ndarray:
+    """What is 0 on paper, as 0.01 + 0.02 − 0.03 is, shows as 0."""
+    return weights * (abs(weights) > 1e-14 * abs(weights).max(axis=1, keepdims=True))
+
+
+class Working:
+    """What is said and typeset for one learner."""
+
+    def __init__(self, tape: Tape) -> None:
+        self.tape, self.model, self.features = tape, tape.model, shown_features(tape)
+        self.more = len(self.features) < len(tape.coef)  # other features, summed as one term
+        self.second = bool(self.model.shrink_formula)
+        self.size, self.along = ("α", "s") if self.second else ("τ", "x")
+        self.push = "α·y·Σx" if self.second else "τ·y·x"
+        self.cases = self._cases()
+
+    def _vector(self, name: str) -> str:
+        cells = [number(f"{name}{j}") for j in range(len(self.features))]
+        cells += ["<mo>⋮</mo>"] * self.more + [number(f"{name}b")] * self.model.fit_intercept
+        return f"<mtable>{''.join(f'<mtr><mtd>{cell}</mtd></mtr>' for cell in cells)}</mtable>"
+
+    def _sum(self, terms: list[str], rest: str, last: str) -> list[str]:
+        terms = terms + [number(rest, True)] * self.more + [last] * self.model.fit_intercept
+        return [terms[0], *(row("+", term) for term in terms[1:])]
+
+    def _looking(self) -> str:
+        """The first beat: the row's margin."""
+        each = range(len(self.features))
+        products = [typeset(f"{{w{j}}}·{{x{j}}}", live=True) for j in each]
+        terms = self._sum(products, "rest", number("wb", True))
+        terms[0] = row("=", number("y", True), "·", "(", terms[0])
+        terms[-1] = row(terms[-1], ")")
+        stated = typeset(
+            "{y}·({w}·{x} + {b})" if self.model.fit_intercept else "{y}·({w}·{x})", False
+        )
+        return _line(row(symbol("m"), "=", stated), *terms, row("=", number("m")), name="m")
+
+    def _sizing(self) -> str:
+        model, lines = self.model, []
+        if self.second:
+            lines.append(_line(row(symbol("v"), "=", "<mtext>xᵀΣx</mtext>", "=", number("v"))))
+        elif "‖x‖²" in model.formula:
+            squares = [typeset(f"{{x{j}}}²", live=True) for j in range(len(self.features))]
+            terms = self._sum(squares, "restSquares", "<mn>1</mn>")
+            lines.append(
+                _line(
+                    row(symbol("‖x‖²"), "=", terms.pop(0)),
+                    *terms,
+                    row("=", number("‖x‖²")),
+                    name="‖x‖²",
+                )
+            )
+        formulas = model.terms | {"ℓ": model.loss, self.size: model.formula}
+        if "{ℓ}" not in "".join(formulas.values()):
+            del formulas["ℓ"]
+        return "".join(lines + [_worked(name, formula) for name, formula in formulas.items()])
+
+    def _cases(self) -> list[dict[str, str]]:
+        """For each kind of step, a sentence for the picture and the working for the panel."""
+        model, vector = self.model, self._vector
+        push = row(number(self.size), "·", number("y", True), "·", vector(self.along))
+        total = vector("d") if model.per_epoch else push
+        moved = _line(vector("w"), row("+", total), row("=", vector("u")), name="u")
+        moved += _worked("β", model.shrink_formula) if model.shrink_formula else ""
+        summed = _line(row("<mtext>sum so far</mtext>", "=", vector("d")), name="d")
+        served = ""
+        if model.served_as:
+            served = _line(row(f"<mtext>{model.served_as}</mtext>", "=", vector("p")), name="p")
+
+        def case(says: str, working: str) -> dict[str, str]:
+            beats = f'<div class="second"><p>The size of the step</p>{self._sizing()}'
+            beats += f"<p>{_say(says.split(', with')[0])}</p>{working}{served}</div>"
+            first = f"<p>{_say('The margin of row {row}')}</p>{self._looking()}"
+            return {"says": _say(says), "working": first + beats}
+
+        def still(says: str) -> dict[str, str]:
+            weights = _line(row(symbol("u", "w"), "=", vector("p")), name="u")
+            return {"says": says, "working": f"<p>{says}</p>{weights}"}
+
+        add = f"So add [{self.push}] to [w], with [{self.size}]"
+        if model.per_epoch:
+            updated = case("The epoch ends: add the sum of its [τ·y·x] to [w].", moved)
+        else:
+            updated = case(
+                f"{add}&#160;=&#160;{{{self.size}}}. Its margin becomes {{then}}.",
+                moved,
+            )
+        cases = {
+            START: still("The start: no row has been visited."),
+            PASSIVE: case("Passive: the step is 0, so nothing moves.", ""),
+            UPDATED: updated,
+            CAPPED: case(f"{add} capped at {model.cap}. Its margin becomes {{then}}.", moved),
+            SUMMING: case("Its [τ·y·x] joins a sum, which waits for the epoch's end.", summed),
+            ENDED: still(f"This run ended at step {self.tape.n_steps:,}."),
+        }
+        return list(cases.values())
+
+    def verdicts(self) -> list[str]:
+        """What the first beat says of a row that is wrong, right but not at rest, or at rest."""
+        wanted = "1" if self.model.margin_lines else "what it asks"
+        return [
+            _say("Row {row} is a mistake: its margin [m] is {m}."),
+            _say(f"Row {{row}} is right, but its margin [m] is {{m}}, not {wanted}."),
+            _say("Row {row} is right: its margin [m] is {m}."),
+        ]
+
+    def numbers(self, steps: np.ndarray, at: Moments) -> dict[str, np.ndarray]:
+        """At each step, which case and verdict apply, and every value that is shown or drawn."""
+        tape, model = self.tape, self.model
+        X, y = tape.rows_of(at.row), tape.signs[at.row]
+        x = np.column_stack([X, np.full(len(X), model.fit_intercept)])
+        values = model.symbols(at.margin, at.size) | {"row": at.row, "y": y, "m": at.margin}
+        values |= {self.size: at.size, "v" if self.second else "‖x‖²": at.norm}
+        for name, formula in (model.terms | {"ℓ": model.loss, "β": model.shrink_formula}).items():
+            values[name] = formula and evaluate(formula, values)
+        values["ℓ"] = values["ℓ"] * (at.size != 0)  # or it is rounding error
+        values["then"] = y * np.einsum("ij,ij->i", at.after, x)
+        change = at.pending if model.per_epoch else at.after - at.before
+        vectors = {"x": x, "w": _tidy(at.before), "u": _tidy(at.after), "p": at.served, "d": change}
+        vectors |= {"s": at.directions(y)} if self.second else {}
+        for name, vector in vectors.items():
+            values |= {f"{name}{j}": vector[:, k] for j, k in enumerate(self.features)}
+            values[f"{name}b"] = vector[:, -1]
+        if self.more:
+            rest, weights = (np.delete(v, self.features, axis=1) for v in (X, at.before[:, :-1]))
+            values["rest"] = np.einsum("ij,ij->i", rest, weights)
+            values["restSquares"] = np.einsum("ij,ij->i", rest, rest)
+
+        case = np.where(at.size != 0, UPDATED, PASSIVE)
+        if model.cap:
+            case[at.size == getattr(model, model.cap)] = CAPPED
+        if model.per_epoch:
+            case = np.where(at.step % tape.epoch == 0, UPDATED, SUMMING)
+        case[steps == 0], case[steps > tape.n_steps] = START, ENDED
+        verdict = np.where(at.margin <= 0, 0, np.where(at.size != 0, 1, 2))
+        used = _NAME.findall("".join(kind["says"] + kind["working"] for kind in self.cases))
+        used += [f"{name}{j}" for name in vectors for j in "01b" if f"{name}{j}" in values]
+        found = {name: np.broadcast_to(values[name], len(steps)) for name in used}
+        return found | {"case": case, "verdict": verdict}

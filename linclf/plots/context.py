@@ -13,4 +13,4 @@ class Context(NamedTuple):
     log: bool = True  # whether the step axis is logarithmic
     truth: np.ndarray | None = None  # the true line's (w₁, w₂, b)
     held_out: tuple[np.ndarray, np.ndarray] | None = None
-    widest: bool = False  # whether the maximum-margin line will be drawn
+    point_ids: Sequence[str] | None = None  # what an edit calls each row

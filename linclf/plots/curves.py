@@ -23,7 +23,7 @@ class Series(NamedTuple):
 
 
 class Thinned(NamedTuple):
-    """A curve as its mean and its extremes over the stretch that ends at each of `steps`."""
+    """A curve as its mean and its extremes over the stretch that begins at each of `steps`."""
 
     steps: np.ndarray
     values: np.ndarray
@@ -39,15 +39,20 @@ def _edges(last: int, log: bool) -> np.ndarray:
 def thin(steps: np.ndarray, values: np.ndarray, log: bool) -> Thinned:
     """At most about BUCKETS points, evenly spaced on the axis, with no spike lost.
 
-    The first and last values each keep a point to themselves.
+    Each value holds until the next, and counts in the mean for as long as it does. The first and
+    last values each keep a point to themselves.
     """
     if len(steps) <= BUCKETS:
         return Thinned(steps, values, values, values)
-    starts = np.unique(np.searchsorted(steps, _edges(int(steps[-1]), log)))
-    ends = np.append(starts[1:], len(steps)) - 1
-    low, high = np.minimum.reduceat(values, starts), np.maximum.reduceat(values, starts)
-    means = np.add.reduceat(values, starts) / (ends + 1 - starts)
-    return Thinned(steps[ends], means.clip(low, high), low, high)
+    edges = np.unique(np.append(_edges(int(steps[-1]), log), steps[0] + 1).clip(steps[0]))
+    first = np.searchsorted(steps, edges, "right") - 1  # the value in force as a stretch begins
+    last = np.append(np.searchsorted(steps, edges[1:]) - 1, len(steps) - 1)
+    low = np.minimum(np.minimum.reduceat(values, first), values[last])
+    high = np.maximum(np.maximum.reduceat(values, first), values[last])
+    held = np.add.reduceat(values * np.diff(steps, append=steps[-1]), first)[:-1]
+    held = np.where(np.diff(first) > 0, held, 0) + np.diff(values[first] * (edges - steps[first]))
+    means = np.append(held / np.diff(edges), values[-1])
+    return Thinned(edges, means.clip(low, high), low, high)
 
 
 class Row(NamedTuple):
@@ -129,7 +134,7 @@ class Row(NamedTuple):
             figures.append(style.figure(traces, self.axis(), y, legend=len(column) > 1))
         return figures
 
-    def mistakes(self, traces: list[Trace], colours: list[str]) -> list[Figure | None]:
+    def mistakes(self, traces: Sequence[Trace], colours: list[str]) -> list[Figure | None]:
         """Mistakes in each whole epoch."""
         columns, epoch = [], traces[0].epoch
         for trace, colour in zip(traces, colours, strict=True):

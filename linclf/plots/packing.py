@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 
-def pack(content: Any) -> str:
+def pack(content: Any, level: int = 1) -> str:
     """Base 64 of zlib of: the JSON's length (4 bytes), the JSON, and then its arrays."""
     arrays = bytearray()
 
@@ -19,4 +19,4 @@ def pack(content: Any) -> str:
 
     text = json.dumps(content, default=pointer).encode()
     whole = len(text).to_bytes(4, "little") + text + arrays
-    return base64.b64encode(zlib.compress(whole, 1)).decode()
+    return base64.b64encode(zlib.compress(whole, level)).decode()

@@ -17,7 +17,7 @@ _TITLES = {
 }
 
 
-def _series(part: pd.DataFrame, name: str, colour: str, symbol: str) -> list[Figure]:
+def _series(part: pd.DataFrame, name: str, colour: str, k: int) -> list[Figure]:
     *_, x, mean, error, _ = (part[column].to_numpy() for column in part)
     reach = 2 * np.nan_to_num(error)
     band = {
@@ -36,8 +36,8 @@ def _series(part: pd.DataFrame, name: str, colour: str, symbol: str) -> list[Fig
         "y": mean.tolist(),
         "name": name,
         "mode": "lines+markers",
-        "line": {"color": colour, "width": 2.5},
-        "marker": {"symbol": symbol, "size": 8},
+        "line": {"color": colour, "dash": style.DASHES[k % len(style.DASHES)], "width": 2.5},
+        "marker": {"symbol": style.SYMBOLS[k % len(style.SYMBOLS)], "size": 8},
         "hovertemplate": "%{x}: %{y:.4f}",
     }
     return [band, line]
@@ -54,7 +54,7 @@ def _figure(table: pd.DataFrame, top: float) -> Figure:
             name, colour = f"D = {key}, slope {fitted[key]:.2f}", style.SERIES_COLOURS[k]
         else:
             name, colour = key, style.colour_of(k)
-        traces += _series(part, name, colour, style.SYMBOLS[k % len(style.SYMBOLS)])
+        traces += _series(part, name, colour, k)
     x = style.axis(
         _TITLES.get(swept, swept), **({"type": "log", "dtick": 1} if swept in _LOG_AXES else {})
     )

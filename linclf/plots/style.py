@@ -7,14 +7,14 @@ import numpy as np
 
 Figure = dict[str, Any]
 
-# After Okabe and Ito's and Paul Tol's colour-blind-safe schemes; all show on white and on black.
-LEARNER_COLOURS = ("#D55E00", "#009E73", "#C4619F", "#6172E0")  # by column
+# These show on white and on black, and stay apart with each kind of colour blindness.
+LEARNER_COLOURS = ("#DC267F", "#33BBEE", "#C98A00", "#785EF0")  # by column
 CLASS_COLOURS = ("#E69F00", "#2F7FD0")  # −1, +1
 CLASS_SYMBOLS = ("triangle-up", "circle")
 SERIES_COLOURS = ("#2F7FD0", "#E69F00", "#44AA99", "#CC6677", "#8A6FD1")
 DASHES = ("solid", "dash", "dashdot", "longdash", "dot")
 SYMBOLS = ("circle", "square", "diamond", "triangle-up")
-GREY, WRONG = "#858B94", "#E5334B"
+GREY = "#858B94"
 _GRID = "rgba(128,128,128,0.18)"
 
 

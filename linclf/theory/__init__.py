@@ -2,7 +2,7 @@
 
 from linclf.theory.best_line import EXACT_LIMIT, best_accuracy
 from linclf.theory.bounds import Bound, bound
-from linclf.theory.margin import Margin, max_margin
+from linclf.theory.margin import Margin, max_margin, widest_line
 from linclf.theory.problem import Undecided
 from linclf.theory.separability import is_separable
 
@@ -15,4 +15,5 @@ __all__ = [
     "bound",
     "is_separable",
     "max_margin",
+    "widest_line",
 ]

@@ -14,7 +14,7 @@ class Summary(NamedTuple):
 
     model: Learner
     status: str
-    reason: str | None
+    reason: str | None  # why it diverged, or else why its settings are unsafe
     steps: int
     updates: int
     mistakes: int
@@ -30,7 +30,8 @@ class Summary(NamedTuple):
 def summarise(trace: Trace) -> Summary:
     losses = np.maximum(0, 1 - trace.margins)
     return Summary(
-        trace.model, trace.status, trace.reason, trace.n_steps, trace.n_updates, trace.n_mistakes,
+        trace.model, trace.status, trace.reason or trace.model.caution(trace.data),
+        trace.n_steps, trace.n_updates, trace.n_mistakes,
         float(trace.accuracy[-1]), float(trace.hinge_loss[-1]), trace.swing,
         from_zero=not trace.weights[0].any(),
         squared_losses=float(np.einsum("i,i", losses, losses)),

@@ -5,6 +5,7 @@ and its margin is γ = 1/‖v‖. A support vector machine differs: it leaves b 
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -76,6 +77,27 @@ def max_margin(X: ArrayLike, y: ArrayLike, *, time_limit: float = 5.0) -> Margin
     weights /= margins.min()
     radius = np.sqrt(np.einsum("ij,ij->i", X, X).max() + 1) * (1 + len(weights) * EPSILON)
     return Margin(weights[:-1], float(weights[-1]), float(gamma), float(radius))
+
+
+class Widest(NamedTuple):
+    weights: Floats  # with the bias last
+    distance: float  # to the nearest rows of both classes
+
+
+def widest_line(X: ArrayLike, y: ArrayLike, *, time_limit: float = 5.0) -> Widest | None:
+    """Return the line farthest from both classes, as a support vector machine draws it.
+
+    >>> round(widest_line([[1.0], [3.0]], ["no", "yes"]).distance, 6)
+    1.0
+    """
+    # On rows centred and shrunk like this, the bias is too small to count in the norm.
+    X, y = check_problem(X, y)
+    centre = X.mean(axis=0)
+    scale = 1e5 * (np.abs(X - centre).max() or 1)
+    if not (found := max_margin((X - centre) / scale, y, time_limit=time_limit)):
+        return None
+    coef = found.coef / scale
+    return Widest(np.append(coef, found.intercept - coef @ centre), float(1 / np.linalg.norm(coef)))
 
 
 def _margins(X: Floats, y: Floats, weights: Floats, deadline: Deadline) -> tuple[Floats, Floats]:

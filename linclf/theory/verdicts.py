@@ -7,7 +7,7 @@ import numpy as np
 
 from linclf.theory.best_line import EXACT_LIMIT, best_accuracy
 from linclf.theory.bounds import Summary
-from linclf.theory.margin import Margin, max_margin
+from linclf.theory.margin import Margin, Widest, max_margin, widest_line
 from linclf.theory.problem import Undecided
 from linclf.theory.separability import is_separable
 
@@ -21,6 +21,7 @@ class Facts(NamedTuple):
     margin: Margin | None = None
     centred_bound: float | None = None  # (R/γ)² if the data were centred
     best: float | None = None  # the best accuracy of any line
+    widest: Widest | None = None
 
     @property
     def divider(self) -> str:
@@ -41,6 +42,7 @@ def examine(X: Any, y: Any) -> Facts:
         margin, centred = _or_unknown(max_margin, X, y), None
         if margin and (abs(X.mean(axis=0)) > 1e-9 * X.std(axis=0)).any():
             centred = _or_unknown(max_margin, X - X.mean(axis=0), y)
+        facts = facts._replace(widest=_or_unknown(widest_line, X, y) if margin else None)
         return facts._replace(margin=margin, centred_bound=centred and centred.mistake_bound)
     return facts._replace(best=_or_unknown(best_accuracy, X, y) if facts.width <= 2 else None)
 
@@ -57,9 +59,14 @@ def describe(facts: Facts) -> str:
     if facts.separable:
         if not (margin := facts.margin):
             return f"A {line} separates this data. Its widest margin is unknown."
+        widest = (
+            facts.widest
+            and f" The maximum-margin {line} is {facts.widest.distance:.3g} from both classes."
+        )
         return (
-            f"A {line} separates this data. The widest margin is γ = {margin.gamma:.4g} and the "
-            f"longest row has R = {margin.radius:.4g}, so (R/γ)² = {figure(margin.mistake_bound)}."
+            f"A {line} separates this data.{widest or ''} Mistake bounds count the bias as a "
+            f"weight, which gives a margin of γ = {margin.gamma:.4g} and a longest row of "
+            f"R = {margin.radius:.4g}, so (R/γ)² = {figure(margin.mistake_bound)}."
         )
     if facts.best is None:
         return (
@@ -72,10 +79,13 @@ def describe(facts: Facts) -> str:
 
 def explain(run: Summary, facts: Facts) -> str:
     line, score = facts.divider, f"{round(run.accuracy * facts.rows):,}/{facts.rows:,}"
-    if run.reason:
-        return run.reason
+    if run.status == "diverged":
+        return str(run.reason)
     if run.status == "budget" and not run.updates:
-        return "It ran out of steps before its first update."
+        later = f" It would diverge: {run.reason}" if run.reason else ""
+        return f"It ran out of steps before its first update.{later}"
+    if run.status == "budget" and run.reason:
+        return f"η is too large, so its steps overshoot and it ended at {score}. {run.reason}"
     if run.model.converges_to == "least squares":
         if run.status == "converged":
             return f"It reached the least-squares {line}, which gets {score}."

@@ -17,16 +17,23 @@ _OPEN = ("", "Data", LEARNING)  # any other section is folded away
 
 
 def _widget(
-    key: str, field: Field, value: Any, apply: Callable[[Any], None], **options: Any
+    state: State, key: str, field: Field, value: Any, apply: Callable[[Any], None], **options: Any
 ) -> None:
-    blank = getattr(field, "blank", None)
-    set_widget(key, None if value == blank else value)
+    blank, place = getattr(field, "blank", None), f"{state.settings.path}/{key}"
+    kind = type(field.low) if isinstance(field, Number) else type(value)
+    set_widget(place, None if value == blank else kind(value))
 
     def changed() -> None:
-        if (new := st.session_state[key]) is not None or blank:
-            apply(blank if new is None else new)
+        new = st.session_state[place]
+        if not isinstance(field, Number):
+            return None if new is None else apply(new)
+        try:  # the box has no limits of its own, because it would enforce them in silence
+            apply(field.read(field.write(blank or "") if new is None else field.write(new)))
+        except ValueError as wanted:
+            sentence = f"{field.label} must be {wanted}, so it stays at {field.write(value)}."
+            state.refused = key.partition(".")[0], sentence
 
-    options |= {"key": key, "help": field.help, "on_change": changed}
+    options |= {"key": place, "help": field.help, "on_change": changed}
     if isinstance(field, Choice):
         st.selectbox(field.label, field.options, format_func=field.options.__getitem__, **options)
     elif not isinstance(field, Number):
@@ -36,15 +43,16 @@ def _widget(
     else:
         size = 0.001 if value == blank else value
         step = field.step or 10.0 ** math.floor(math.log10(min(size, 1) * 0.999))
-        options |= {"value": None, "placeholder": blank} if blank else {}
         spec = "%d" if isinstance(field.low, int) else "%g"
-        st.number_input(field.label, field.low, field.high, step=step, format=spec, **options)
+        st.number_input(
+            field.label, value=None, step=step, format=spec, placeholder=blank, **options
+        )
 
 
 def _learner(state: State, key: str, field: Slot, apply: Callable[[Any], None]) -> None:
     """A learner and its parameters. Choosing "None" removes it."""
     settings = state.settings
-    pick, place = getattr(settings, key), f"{settings.path}/{key}"
+    pick = getattr(settings, key)
     own = pick.fields() if pick else {}
     own = {name: own[name] for name in own if settings.shows(f"{key}.{name}")}
 
@@ -54,9 +62,11 @@ def _learner(state: State, key: str, field: Slot, apply: Callable[[Any], None]) 
 
     with st.container(horizontal=True, wrap=len(own) > 1, gap="xsmall"):
         wide = {"width": 300} if len(own) > 1 else {}
-        _widget(place, field, field.write(pick), lambda new: apply(settings.pick(new)), **wide)
+        _widget(state, key, field, field.write(pick), lambda new: apply(settings.pick(new)), **wide)
         for name, number in own.items():
-            _widget(f"{place}.{name}", number, pick.arguments[name], partial(tune, name), width=84)
+            _widget(
+                state, f"{key}.{name}", number, pick.arguments[name], partial(tune, name), width=84
+            )
 
 
 def sidebar(state: State, more_data: Callable[[], None] | None = None, **also: Any) -> None:
@@ -84,7 +94,9 @@ def sidebar(state: State, more_data: Callable[[], None] | None = None, **also: A
                             _learner(state, key, field, partial(apply, key))
                         else:
                             value = getattr(settings, key)
-                            _widget(f"{settings.path}/{key}", field, value, partial(apply, key))
+                            _widget(state, key, field, value, partial(apply, key))
+                if state.refused[0] in line:
+                    st.warning(state.refused[1])
 
 
 def new_seed(state: State, **also: Any) -> None:

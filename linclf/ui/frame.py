@@ -16,7 +16,33 @@ from linclf.ui.text import plain
 _PRESENTING = """<style>
 [data-testid="stSidebar"], [data-testid="stHeader"] { display: none }
 [data-testid="stMainBlockContainer"] { padding-top: .5rem; --header: 0px !important }
+[data-testid="stMain"]:has(.player.fills) { overflow: hidden }
+[data-testid="stMain"]:has(.player) h1 { display: none }
+.st-key-controls { position: fixed; top: .3rem; right: 1.2rem; z-index: 30 }
 </style>"""
+
+# The browser puts in the player's step, which the server may not have heard of yet.
+_LINK = '<div class="link"><code></code><button>Copy</button></div>'
+_LINK_JS = """
+export default function ({ data, parentElement }) {
+  const [code, button] = parentElement.querySelector(".link").children;
+  const show = (window.linclfShowLink = () => {
+    const link = new URL(data), player = document.querySelector(".player")?.player;
+    if (player?.scene) link.searchParams.set("step", player.named() ?? "end");
+    if (player?.scene) link.searchParams.set("panel", player.panel);
+    const text = link.href.replaceAll("%7E", "~");
+    if (text !== code.textContent) [code.textContent, button.textContent] = [text, "Copy"];
+  });
+  show();
+  button.onclick = async () => {
+    getSelection().selectAllChildren(code);
+    if (navigator.clipboard) await navigator.clipboard.writeText(code.textContent);
+    else document.execCommand("copy");  // plain HTTP has no other way
+    button.textContent = "Copied";
+  };
+}
+addEventListener("linclf-moved", () => window.linclfShowLink?.());
+"""
 
 
 @contextmanager
@@ -30,7 +56,11 @@ def heading(state: State) -> Iterator[None]:
         if state.settings.present:
             st.html(_PRESENTING)
             st.button(
-                "Show controls", type="tertiary", on_click=state.change, kwargs={"present": False}
+                "Show controls",
+                key="controls",
+                type="tertiary",
+                on_click=state.change,
+                kwargs={"present": False},
             )
         yield
     with st.container():
@@ -49,7 +79,10 @@ def share(state: State, caption: str) -> None:
         st.caption(caption)
         present = st.toggle("Presentation: hide the controls, for slides and embedding")
         link = address(replace(state.settings, present=present))
-        st.code(link, language=None, wrap_lines=True, width=480)
+        mount = st.components.v2.component(
+            "linclf_link", html=_LINK, js=_LINK_JS, isolate_styles=False
+        )
+        mount(key="link", data=link, width=480)
 
 
 def show_code(script: str) -> None:

@@ -20,7 +20,7 @@ from linclf.theory.verdicts import Facts, examine
 from linclf.ui import controls, frame, player, results, take_away, text
 from linclf.ui import upload as uploads
 from linclf.ui.player import Shown
-from linclf.ui.state import State, current
+from linclf.ui.state import VIEW, State, current, of
 
 _SOLVER = threading.Lock()  # one large linear program at a time leaves a core for the charts
 
@@ -110,6 +110,7 @@ def _score_second_file(state: State, model: TableModel) -> None:
 
 
 def compare() -> None:
+    player.listen(of(YourData))
     state = current(YourData)
     controls.sidebar(state, lambda: uploads.choose_columns(state, uploads.choose_file(state)))
     settings, upload = state.settings, state.kept["upload"]
@@ -127,7 +128,7 @@ def compare() -> None:
             uploads.preview(upload, data.notes if data else [])
         comparison = Comparison(data, settings)
         with st.spinner("Training"):
-            run_key = key, state.key("step", "present")
+            run_key = key, state.key(*VIEW)
             shown = state.keep("shown", run_key, lambda: player.build(comparison))
         predictions = _headline(data, shown)
         if data.X.shape[1] != 2:
@@ -157,4 +158,5 @@ def compare() -> None:
         while not wait([facts], timeout=0.1).done:
             waiting.caption("Working out the verdicts…")  # which also lets a click interrupt
         waiting.empty()
+        player.overlay(results.overlay(comparison, shown, facts.result()))
         results.verdicts(comparison, shown, facts.result())

@@ -2,15 +2,18 @@
 
 import hashlib
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import streamlit as st
 
+from linclf.errors import DataError
 from linclf.lab.comparison import Comparison
+from linclf.lab.settings import Drawn
 from linclf.plots import player
 from linclf.plots.packing import pack
 from linclf.theory.bounds import Summary, summarise
-from linclf.ui.state import State
+from linclf.ui.state import VIEW, State
 from linclf.ui.traffic import turn
 
 _OVERLAY_JS = """
@@ -49,39 +52,51 @@ def _cached(key: str, _comparison: Comparison) -> Shown:
 def build_shared(state: State, comparison: Comparison) -> Shown:
     """For built-in data only: a class that opens one link trains once."""
     with st.spinner("Training. A new server compiles its learners first."):
-        return _cached(state.key("step", "present"), comparison)
+        return _cached(state.key(*VIEW), comparison)
+
+
+def _key(state: State) -> str:
+    return f"player/{id(state)}"
+
+
+def listen(state: State, on_request: Callable[[list[Any]], Any] = list) -> None:
+    """Follow what the player last said. It repeats its requests, and each is met only once."""
+    said = (st.session_state.get(_key(state)) or {}).get("said")
+    with state.lock:  # a rerun starts before the one that it interrupts has ended
+        name, at, met = state.heard
+        if not said or (said["name"] == name and said["at"] <= at):
+            return
+        met = met if said["name"] == name else 0
+        state.heard = said["name"], said["at"], len(said["requests"])
+        if said["jump"] == state.jumps:
+            state.move(said["step"], said["panel"])
+        for request in said["requests"][met:]:
+            with suppress(DataError):  # the page will say what is wrong
+                on_request(request)
 
 
 def show(
-    state: State, comparison: Comparison, shown: Shown,
-    on_edit: Callable[[list[Any]], None] | None = None, brief: bool = False,
-) -> None:  # fmt: skip
-    key, step = f"player/{state.settings.path}", state.settings.step
+    state: State, comparison: Comparison, shown: Shown, title: str = "", brief: bool = False
+) -> None:
+    settings = state.settings
+    step = None if settings.step == "end" else settings.step
 
     def frames() -> str:
         with turn(comparison.is_long):
-            return pack(player.around(comparison.tapes(), min(step, shown.last)))
+            return pack(player.around(comparison.tapes(), min(settings.step, shown.last)))
 
-    near = None if step == "end" else state.keep("near", (shown.id, step), frames)
-
-    def moved() -> None:
-        if (report := st.session_state[key].get("moved")) is not None:
-            state.move(report["step"])
-
-    def edited() -> None:
-        if on_edit and (edit := st.session_state[key].get("edited")):
-            on_edit(edit)
-
-    presenting = state.settings.present
     data = {
-        "id": shown.id, "scene": shown.scene, "near": near, "step": near and step,
-        "editable": bool(on_edit) and not presenting, "presenting": presenting, "brief": brief,
-        "jump": state.jumps, "edited": bool(getattr(state.settings, "edits", ())),
+        "id": shown.id, "scene": shown.scene, "step": step, "panel": settings.panel,
+        "near": None if step is None else state.keep("near", (shown.id, step), frames),
+        "jump": state.jumps, "title": title or settings.title, "brief": brief,
+        "presenting": settings.present, "note": " ".join(state.notices) * settings.present,
+        "editable": isinstance(settings, Drawn) and not settings.present,
+        "edited": isinstance(settings, Drawn) and bool(settings.edits),
     }  # fmt: skip
     mount = st.components.v2.component(
         "linclf_player", html=player.HTML, css=player.CSS, js=player.JS, isolate_styles=False
     )
-    mount(key=key, data=data, on_moved_change=moved, on_edited_change=edited)
+    mount(key=_key(state), data=data, on_said_change=lambda: None)
 
 
 def overlay(lines: dict[str, Any]) -> None:

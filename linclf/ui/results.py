@@ -8,10 +8,10 @@ from linclf.datasets import Prepared
 from linclf.lab.comparison import Comparison
 from linclf.theory import bound
 from linclf.theory.verdicts import Facts, describe, explain, figure
-from linclf.ui import player, text
+from linclf.ui import text
 from linclf.ui.player import Shown
 
-_ENDINGS = {"converged": "Converged", "budget": "Ran out of steps", "diverged": "Diverged"}
+_ENDINGS = {"converged": "Converged at", "budget": "Ran out of steps at", "diverged": "Diverged by"}
 
 
 def table(shown: Shown) -> None:
@@ -25,16 +25,16 @@ def table(shown: Shown) -> None:
             f"{run.updates:,}",
             f"{run.mistakes:,}",
             f"± {100 * run.swing:.1f} points",
-            f"{_ENDINGS[run.status]} at step {run.steps:,}",
+            f"{_ENDINGS[run.status]} step {run.steps:,}",
         ]
         for run in shown.runs
     ]
     text.table(header, rows, "Results")
     st.caption(
         "On the training rows. An update is a step that changes the weights, and a mistake one "
-        "with a margin of 0 or less. Swing is the standard deviation of accuracy over the run's "
-        "second half. Where a curve is too busy to draw, its line is the mean and its band the "
-        "full range."
+        "with a margin of 0 or less. Swing is the standard deviation of accuracy over every step "
+        "of the run's second half. Where a curve is too busy to draw, its line is the mean and its "
+        "band the full range."
     )
 
 
@@ -43,13 +43,12 @@ def overlay(comparison: Comparison, shown: Shown, facts: Facts) -> dict[str, Any
     lines: dict[str, Any] = {"id": shown.id}
     if facts.best is not None:
         lines["best"] = {"accuracy": facts.best, "label": f"best line: {facts.best:.1%}"}
-    if facts.margin and comparison.context.widest:
-        lines["widest"] = [*facts.margin.coef.tolist(), facts.margin.intercept]
+    if facts.widest and getattr(comparison.settings, "widest", False):
+        lines["widest"] = facts.widest.weights.tolist()
     return lines
 
 
 def verdicts(comparison: Comparison, shown: Shown, facts: Facts) -> None:
-    player.overlay(overlay(comparison, shown, facts))
     st.header("Verdicts")
     scope = "These are about the training rows. " * isinstance(comparison.data, Prepared)
     st.markdown(text.plain(scope + describe(facts)))

@@ -27,16 +27,32 @@ ICON = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32">
 _CSS = """<style>
 [data-testid="stMainBlockContainer"] { padding-inline: clamp(1rem, 2vw, 2rem); --header: 3.75rem }
 [data-testid="stSidebarHeader"] { height: 2.5rem; margin-bottom: 0 }
-[data-testid="stHeaderActionElements"], .st-key-overlay, .st-key-address { display: none }
+[data-testid="stHeaderActionElements"], [data-testid="stNumberInputClearButton"],
+.st-key-overlay, .st-key-address { display: none }
 .stElementContainer[data-stale="true"] { opacity: 1 !important }
+.link { display: flex; gap: .6rem; align-items: start }
+.link code { flex: 1; font-size: .8rem; color: inherit; overflow-wrap: anywhere; user-select: all }
+.link button { width: 5rem; padding: .3rem; border: 1px solid #8888; border-radius: 7px;
+  background: none; color: inherit }
 .table { overflow-x: auto }
 .table table { border-collapse: collapse; font-variant-numeric: tabular-nums }
-.table :is(th, td) { padding: .35rem 1.4rem .35rem 0; text-align: left; vertical-align: top;
+.table :is(th, td) { padding: .35rem 1.2rem .35rem 0; text-align: left; vertical-align: top;
   border-bottom: 1px solid rgba(128, 128, 128, .25) }
 .table [aria-label="Preview"] :is(th, td) { white-space: nowrap; padding-block: .1rem }
-.table :is([aria-label="Experiment"], [aria-label="Results"]) td { white-space: nowrap }
-.table th { white-space: nowrap; font-weight: 600 }
-.table [aria-label="Confusion"] th { white-space: normal; overflow-wrap: anywhere }
+.table [aria-label="Experiment"] td { white-space: nowrap }
+.table th { font-weight: 600 }
+.table [aria-label="Confusion"] th { overflow-wrap: anywhere }
+/* On a phone each row is a card, with its cells under their columns' names. */
+@media (max-width: 640px) {
+  .table table:not([aria-label="Confusion"]) {
+    &, tbody { display: block }
+    tr { display: flex; flex-wrap: wrap; padding: .4rem 0; border-bottom: 1px solid #8884 }
+    tr:first-child { display: none }
+    th { flex-basis: 100% }
+    th, td { border: 0; padding-block: .15rem; white-space: normal; overflow-wrap: anywhere }
+    td::before { content: attr(data-name); display: block; font-size: .8rem; opacity: .7 }
+  }
+}
 </style>"""
 
 

@@ -1,20 +1,38 @@
 """A visitor's settings for each page, kept in step with the address bar."""
 
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic
+from urllib.parse import parse_qsl
 
 import streamlit as st
 
 from linclf.lab import links
 from linclf.lab.links import S
 from linclf.lab.settings import MAX_STEPS
+from linclf.plots.panels import PANELS
 
-# On arrival Streamlit would write the query before the new path, into the history of the page just
-# left, and Back would then open that page with this one's settings. So the browser writes it.
+VIEW = ("step", "panel", "present", "widest")  # settings that change no run and no scene
+
 _ADDRESS_JS = """
-export default function ({ data: [page, query] }) {
-  if (location.pathname.endsWith(`/${page}`)) history.replaceState({}, "", `?${query}`);
+// A change of settings is no new page, so Back must not stop at each one.
+if (!history.linclfPush) {
+  history.linclfPush = history.pushState;
+  history.pushState = (state, title, url) => {
+    const same = new URL(url, location).pathname === location.pathname;
+    history[same ? "replaceState" : "linclfPush"](state, title, url);
+  };
+}
+export default function ({ data: { page, query, arrived, fresh }, setStateValue }) {
+  // On arrival Streamlit would write the query before the new path, into the history of the page
+  // just left, and Back would then open that page with this one's settings.
+  if (arrived && location.pathname.endsWith(`/${page}`)) history.replaceState({}, "", `?${query}`);
+  try {  // the tab keeps each page's link, because a reload starts a new session
+    const { [page]: _, ...others } = JSON.parse(sessionStorage.linclfPages ?? "{}");
+    sessionStorage.linclfPages = JSON.stringify({ ...others, [page]: query });
+    if (fresh && Object.keys(others).some(Boolean)) setStateValue("others", others);
+  } catch {}  // storage may be blocked
 }
 """
 
@@ -23,20 +41,22 @@ export default function ({ data: [page, query] }) {
 class State(Generic[S]):
     settings: S
     notices: list[str] = field(default_factory=list)
+    refused: tuple[str, str] = "", ""  # a control whose value was not taken, and why
     jumps: int = 0  # counts the times that the step was set from here, not by the player
     written: dict[str, str] | None = None  # the query as we last wrote it
-    changed: bool = False
     kept: dict[str, Any] = field(default_factory=dict)  # what the page keeps between runs
+    heard: tuple[Any, float, int] = None, 0, 0  # the player's name, when, and its requests met
+    lock: threading.Lock = field(default_factory=threading.Lock)
 
     def change(self, **changes: Any) -> None:
         self.settings = replace(self.settings, **changes)
-        self.notices, self.changed = [], True
+        self.notices, self.refused = [], ("", "")
 
-    def move(self, step: Any) -> None:
+    def move(self, step: Any, panel: Any) -> None:
         """Follow the player."""
-        notices = self.notices
-        self.change(step=step if type(step) is int and 0 <= step <= MAX_STEPS else "end")
-        self.notices = notices
+        said, valid = (self.notices, self.refused), type(step) is int and 0 <= step <= MAX_STEPS
+        self.change(step=step if valid else "end", panel=panel if panel in PANELS else PANELS[0])
+        self.notices, self.refused = said
 
     def jump(self, settings: S | None = None, step: int | str = "end") -> None:
         self.settings = settings or self.settings
@@ -67,25 +87,40 @@ def set_widget(key: str, value: Any) -> None:
 
 def enter(page: str) -> None:
     """Note each run's page, so that `current` can tell when a visitor has just arrived."""
+    st.session_state["fresh"] = "page" not in st.session_state
     st.session_state["arrived"] = st.session_state.get("page") != page
     st.session_state["page"] = page
 
 
 def of(page: type[S]) -> State[S]:
     states = st.session_state.setdefault("states", {})
-    return states.setdefault(page.path, State(page()))
+    if page.path not in states:
+        query = st.session_state.get("remembered", {}).get(page.path, "")
+        states[page.path] = State(links.from_query(page, dict(parse_qsl(str(query))))[0])
+    return states[page.path]
+
+
+def address(page: str = "", query: str = "") -> None:
+    """Keep the browser's address, history and memory in step with this page."""
+
+    def remember() -> None:
+        st.session_state["remembered"] = dict(st.session_state["address"]["others"])
+
+    arrived, fresh = st.session_state["arrived"], st.session_state["fresh"]
+    data = {"page": page, "query": query, "arrived": arrived and bool(page), "fresh": fresh}
+    mount = st.components.v2.component("linclf_address", js=_ADDRESS_JS)
+    mount(key="address", data=data, on_others_change=remember)
 
 
 def current(page: type[S]) -> State[S]:
     """The page's state. A link that the visitor has just opened replaces its settings."""
     state, query, arrived = of(page), st.query_params.to_dict(), st.session_state["arrived"]
-    # After a click on a control, the query that came with the click may be out of date.
-    if query and query != state.written and (arrived or not state.changed):
+    # Later, the query that comes with a click may be out of date, and only we can have changed it.
+    if query and query != state.written and arrived:
         state.settings, state.notices = links.from_query(page, query)
         state.jumps += 1
-    state.changed, state.written = False, links.to_query(state.settings)
+    state.written = links.to_query(state.settings)
     if query != state.written and not arrived:
         st.query_params.from_dict(state.written)
-    address = st.components.v2.component("linclf_address", js=_ADDRESS_JS)
-    address(key="address", data=[page.path, links.to_text(state.settings)] if arrived else [])
+    address(page.path, links.to_text(state.settings))
     return state

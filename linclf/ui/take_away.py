@@ -7,7 +7,7 @@ import streamlit as st
 
 from linclf.lab import downloads
 from linclf.lab.comparison import Comparison
-from linclf.plots.player import standalone
+from linclf.plots.page import Page
 from linclf.ui.player import Shown
 from linclf.ui.traffic import turn
 
@@ -24,6 +24,12 @@ def button(label: str, name: str, make: Callable[[], Any], **options: Any) -> No
 
 
 def menu(comparison: Comparison, shown: Shown, overlay: Callable[[], Any]) -> None:
+    def page() -> str:
+        settings = comparison.settings
+        step = None if settings.step == "end" else settings.step
+        shown = settings.title, step, settings.panel, overlay()
+        return Page(comparison.traces(), comparison.context, *shown).html()
+
     start, stop = downloads.block(comparison, shown.last)
     popover = st.popover("Download", on_change="rerun")
     if not popover.open:
@@ -37,11 +43,7 @@ def menu(comparison: Comparison, shown: Shown, overlay: Callable[[], Any]) -> No
                 lambda: downloads.visits(comparison, shown.last),
             ),
             ("Data, as scaled (CSV)", "data.csv", lambda: downloads.rows(comparison)),
-            (
-                "Charts (offline HTML)",
-                "charts.html",
-                lambda: standalone(comparison.settings.title, shown.scene, overlay()),
-            ),
+            ("Charts (offline HTML)", "charts.html", page),
         ]:
             button(label, f"linclf-{name}", make, width="stretch", key=name)
         st.caption(

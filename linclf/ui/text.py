@@ -20,7 +20,8 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]], name: str) -> No
     """A compact table whose first column names its rows."""
     lines = ["".join(f"<th>{html.escape(cell)}</th>" for cell in header)]
     for first, *cells in rows:
-        rest = "".join(f"<td>{html.escape(cell)}</td>" for cell in cells)
+        named = zip(map(html.escape, header[1:]), map(html.escape, cells), strict=False)
+        rest = "".join(f'<td data-name="{name}">{cell}</td>' for name, cell in named)
         lines.append(f"<th>{html.escape(first)}</th>{rest}")
     body = "".join(f"<tr>{line}</tr>" for line in lines)
     st.html(f'<div class="table"><table aria-label="{html.escape(name)}">{body}</table></div>')

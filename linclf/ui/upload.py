@@ -72,7 +72,7 @@ def choose_file(state: State) -> Upload:
     kept, key = state.kept, uploader_key("file")
 
     def received() -> None:
-        file, state.changed = st.session_state[key], True
+        file = st.session_state[key]
         if file is None:  # also sent just before a new file, which may yet be refused
             return
         try:

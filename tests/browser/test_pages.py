@@ -9,24 +9,25 @@ from playwright.sync_api import expect
 
 import serving
 from driving import (
+    arm,
     at_step,
     button,
     choose,
     download,
+    go_to,
     in_address,
     jump,
     place,
     share,
+    show_panel,
     shown_weights,
     type_in,
 )
 from linclf.lab.lessons import LESSONS
 
+UNCUT = """(selector) => [...document.querySelectorAll(selector)].every(
+  (box) => box.scrollWidth <= box.clientWidth + 1 && box.scrollHeight <= box.clientHeight + 1)"""
 ALERT, TABLE = "[data-testid=stAlert]", "table[aria-label=Experiment]"
-
-
-def go_to(page, title):
-    page.get_by_test_id("stTopNavLink").filter(has_text=title).click()
 
 
 def test_every_lesson_is_one_click_from_home(visit):
@@ -72,6 +73,8 @@ def test_back_returns_to_the_page_as_it_was(visit):
     go_to(page, "Iris")
     at_step(page, 100_000)
     in_address(page, "/iris?v=1&plus=")
+    for step in (1, 2, 3):
+        jump(page, step)
     page.go_back()
     at_step(page, 777)
     assert page.url == link
@@ -86,6 +89,7 @@ def test_the_link_follows_the_player_when_the_run_gets_shorter(visit):
 
 def test_a_link_restores_everything_on_a_cold_server_under_a_base_path(visit, server):
     page = visit("/blobs?noise=0.1")
+    arm(page, "adds +1")
     page.mouse.click(*place(page, 4, 1))
     expect(page.locator(".score").first).to_contain_text("/101")
     choose(page, "Learner 1", "SCW-I")
@@ -142,8 +146,16 @@ def test_impossible_settings_get_a_sentence(visit, link, sentence):
     expect(visit(link, ALERT).locator(ALERT)).to_contain_text(sentence)
 
 
-def test_presentation_hides_the_controls(visit):
-    page = visit("/blobs?present=1")
+def test_presentation_fills_a_projector_and_hides_the_controls(visit):
+    page = visit("/blobs?present=1&step=9&l4=scw2", width=1920, height=1080)
+    for size in ({"width": 1920, "height": 1080}, {"width": 1280, "height": 720}):
+        page.set_viewport_size(size)
+        for panel in ("Accuracy", "Arithmetic", "Weight space"):
+            show_panel(page, panel)
+            page.wait_for_function(UNCUT, arg=".player, .caption, .name, .arithmetic")
+            assert page.locator(".player").bounding_box() == {"x": 0, "y": 0} | size
+        type_size = page.locator(".score").first.evaluate("(it) => getComputedStyle(it).fontSize")
+        assert float(type_size.removesuffix("px")) >= size["height"] / 45
     expect(page.get_by_test_id("stSidebar")).to_be_hidden()
     expect(button(page, "New seed")).to_have_count(0)
     expect(button(page, "Play")).to_be_visible()
@@ -156,6 +168,25 @@ def test_a_phone_gets_one_column_and_no_sideways_scroll(visit):
     boxes = [chart.bounding_box() for chart in page.locator(".boundary").all()]
     assert [box["width"] > 340 and box["x"] + box["width"] <= 390 for box in boxes] == [True] * 3
     assert page.get_by_test_id("stMain").evaluate("(main) => main.scrollWidth") <= 390
+    expect(page.get_by_role("table", name="Verdicts")).to_be_visible()
+    assert page.evaluate(UNCUT, ".table, td")
+
+
+def test_a_click_on_the_home_page_s_pictures_opens_the_comparison(visit):
+    page = visit("/")
+    page.locator(".boundary").nth(1).click()
+    in_address(page, "/iris?v=1")
+    expect(page.get_by_role("table", name="Results")).to_contain_text("PA-II")
+
+
+def test_a_box_that_is_emptied_or_out_of_range_says_so_and_keeps_its_value(visit):
+    page = visit("/iris?l1=perceptron&l1.eta=0.5")
+    for label, typed, kept in [("C", "0", "0.01"), ("η", "", "0.5"), ("Steps", "-3", "100000")]:
+        type_in(page, label, typed)
+        said = re.compile(f"{label} must be .*, so it stays at {kept}")
+        expect(page.get_by_test_id("stSidebar").locator(ALERT)).to_contain_text(said)
+        expect(page.get_by_role("spinbutton", name=label, exact=True).first).to_have_value(kept)
+    in_address(page, "l1.eta=0.5&l2=pa1&l2.C=0.01")
 
 
 @pytest.mark.parametrize("study", ["label-noise", "instance-noise", "aggressiveness", "length"])

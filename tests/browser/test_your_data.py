@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from driving import button, choose, download, in_address, share, type_in
+from driving import button, choose, download, in_address, share, show_panel, type_in
 from linclf import datasets
 from serving import DRAWN
 
@@ -35,11 +35,17 @@ def test_from_upload_to_predictions(visit, awkward):
     choose(page, "Class +1", "=no")
     choose(page, "Class −1", "<i>yes</i>")
     expect(page.get_by_role("table", name="Confusion").first).to_contain_text("is <i>yes</i>")
-    expect(page.locator(".boundary .legend").first).to_contain_text("<i>yes</i>")
+    expect(page.locator(".key")).to_contain_text("<i>yes</i>")
     page.wait_for_selector(DRAWN)
     assert float(page.get_by_test_id("stMetricValue").first.inner_text()[:-1]) > 85
-    expect(page.locator(".weights .legend").first).to_contain_text("$a$")
-    assert page.get_by_test_id("stMain").locator("b, i, img, .katex, a[href]:visible").count() == 0
+    show_panel(page, "Weights")
+    expect(page.locator(".curve .legend").first).to_contain_text("$a$")
+    assert (
+        page.get_by_test_id("stMain")
+        .locator(":is(b, i):not(.caption *), img, .katex, a[href]:visible")
+        .count()
+        == 0
+    )
 
     learner = page.get_by_test_id("stMain").get_by_role("combobox", name="Learner")
     expect(page.get_by_role("table", name="Verdicts")).to_be_visible()

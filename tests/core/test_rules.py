@@ -9,9 +9,7 @@ from sklearn import linear_model
 
 import plain
 from linclf import AROW, CW, LEARNERS, PA, PA1, PA2, SCW1, SCW2, AdalineSGD, Perceptron, record
-from plain import noisy, weights_of
-
-SETTINGS = {"eta": 0.002, "C": 0.05, "r": 2.0, "confidence": 0.8}
+from plain import SETTINGS, noisy, weights_of
 
 
 @pytest.mark.parametrize("width", [3, 40])

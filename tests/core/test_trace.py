@@ -37,6 +37,15 @@ def test_the_history_is_that_of_a_plain_loop(width, storage):
     ]
 
 
+def test_rounding_error_is_no_update():
+    X = np.random.RandomState(0).normal(size=(2, 5))
+    trace = record(PA(order="random"), X + 9, [0, 1], steps=500)
+    again = np.flatnonzero(trace.rows[1:] == trace.rows[:-1]) + 1  # so at a margin of 1 already
+    assert (trace.margins[again] < 1).any()
+    assert not trace.step_sizes[again].any()
+    assert trace.n_updates == np.count_nonzero(trace.step_sizes) == 500 - len(again)
+
+
 def test_costly_histories_are_snapshots_that_are_dense_early():
     trace = record(AdalineSGD(), *noisy(n=10_000, d=20), steps=100_000)
     assert not trace.complete

@@ -12,6 +12,7 @@ from linclf.lab.comparison import Comparison
 from linclf.lab.fields import Pick
 from linclf.lab.lessons import LESSONS, matching
 from linclf.lab.settings import Iris
+from linclf.learners.trainer import TOLERANCE
 from linclf.plots.curves import angles
 
 
@@ -48,11 +49,15 @@ def test_3_the_line_is_near_the_true_one_but_not_on_it():
 
 
 def test_4_pa_ends_on_the_maximum_margin_line():
-    _, trace = run(4)
+    data, trace = run(4)
     assert trace.steps[trace.accuracy == 1][0] < 500
     assert trace.n_mistakes < 30 < 1000 < trace.n_updates
     assert_allclose(trace.weights[-1], [-6.316, 5.263, -0.927], atol=1e-3)
-    assert trace.hinge_loss[-1] < 1e-13
+    assert 0 < trace.hinge_loss[-1] < 3 * TOLERANCE  # three rows hold the line
+    assert_allclose(theory.widest_line(*data).weights, trace.weights[-1], rtol=1e-7)
+    longer = run(4, steps=1_000_000)[1]
+    assert (longer.n_steps, longer.n_updates) == (trace.n_steps, trace.n_updates)
+    assert (trace.status, trace.n_steps < 100_000) == ("converged", True)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -61,6 +66,7 @@ def test_5_pa_swings_while_its_variants_hold(seed):
     spans = [np.percentile(100 * t.accuracy[t.steps > 50_000], [5, 95]) for t in (pa, pa1, pa2)]
     assert_allclose(spans, [[91, 96], [94, 95], [94, 95]], atol=1.01)
     assert [100 * t.swing for t in (pa, pa1, pa2)] == approx([1.6, 0.5, 0.5], abs=0.2)
+    assert pa.swing == approx(0.015, abs=0.001)
     assert [pa1.hinge_loss[-1], pa2.hinge_loss[-1]] == approx([10.7, 12.6], abs=0.5)
     assert theory.best_accuracy(*data) == 0.97
 

@@ -9,9 +9,10 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from numpy.testing import assert_allclose
 
+from linclf import datasets
 from linclf.datasets import DataError
 from linclf.lab import links, studies
-from linclf.lab.comparison import Comparison
+from linclf.lab.comparison import Comparison, dataset
 from linclf.lab.fields import Choice, Edits, Pick, Slot, Switch
 from linclf.lab.settings import Blobs, Iris, TrueBoundary, YourData
 from linclf.plots.packing import pack
@@ -28,7 +29,9 @@ def test_stored_links_give_their_results(stored):
     page, query = parts.path[1:], dict(parse_qsl(parts.query))
     settings, notices = links.from_query(PAGES[page], query)
     assert notices == []
-    assert query.items() <= links.to_query(settings).items()
+    written = links.to_query(settings)
+    written["edits"] = written.get("edits", "").replace("_p", "_")  # these rows had not moved
+    assert query.items() <= written.items()
     if page == "experiments":
         found = studies.study(settings).run().iloc[-3:, -3]
     else:
@@ -51,7 +54,9 @@ def anything(page, seed):
         if isinstance(field, Switch):
             return draw.random() < 0.5
         if isinstance(field, Edits):
-            return (("add", draw.gauss(0, 50), 1e-7, -1), ("remove", 1), ("flip", 0))[: seed % 4]
+            return (("add", draw.gauss(0, 50), 1e-7, -1), ("remove", "p1"), ("flip", "a0"))[
+                : seed % 4
+            ]
         inside = type(field.low)(draw.uniform(field.low, field.high))
         return draw.choice([field.low, field.high, default, inside])
 
@@ -99,6 +104,8 @@ def test_any_settings_give_a_scene_or_a_sentence(page):
         ("log", "yes"),
         ("edits", "add_1_nan_1"),
         ("edits", "flip_-1"),
+        ("edits", "flip_500"),
+        ("edits", "remove_a0"),
         ("edits", "~".join(["flip_1"] * 101)),
         ("l9", "pa"),
         ("v", "2"),
@@ -108,5 +115,19 @@ def test_any_settings_give_a_scene_or_a_sentence(page):
 def test_a_bad_value_falls_back_with_a_notice_that_names_it(key, text):
     settings, (notice,) = links.from_query(Blobs, {"v": "1", "plus1": "3", key: text})
     assert settings == Blobs(plus1=3)
-    assert key in notice
+    assert key.removesuffix("s") in notice
     assert len(notice) < 250
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_edits_by_row_keep_their_meaning_and_then_follow_their_points(seed):
+    draw, n, edits = random.Random(seed), 12, []
+    for _ in range(10):
+        edit = ("add", 50 + draw.random(), 1.0, 1), ("flip", draw.randrange(14)), ("remove", 3)
+        edits.append(draw.choice(edit))
+    query = {"n": str(n), "edits": Edits("").write(edits)}
+    settings = links.from_query(TrueBoundary, query)[0]
+    expected, found = datasets.true_boundary(n).edited(edits), dataset(settings)
+    assert (found.X.tolist(), found.y.tolist()) == (expected.X.tolist(), expected.y.tolist())
+    more = dataset(replace(settings, n=n + 10))
+    assert more.y[more.X[:, 0] > 50].tolist() == found.y[found.X[:, 0] > 50].tolist()

@@ -1,16 +1,19 @@
 import re
 from statistics import NormalDist
+from xml.etree import ElementTree
 
 import numpy as np
 import plotly.graph_objects as go
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.spatial.distance import pdist
 
+import plain
 from linclf import LEARNERS, datasets
 from linclf.lab.comparison import Comparison
 from linclf.lab.fields import Pick
-from linclf.lab.settings import Iris, TrueBoundary, YourData
-from linclf.plots import arithmetic, curves, player
+from linclf.lab.settings import Blobs, Iris, TrueBoundary, YourData
+from linclf.plots import arithmetic, curves, player, style
 from linclf.plots.boundary import Picture
 
 
@@ -21,54 +24,91 @@ def compare(settings):
     return Comparison(datasets.prepare(table, "diagnosis", table.columns[:8], "benign"), settings)
 
 
-def by_hand(text):
-    """The value of a formula as it is shown."""
-    for shown, python in {
-        "−": "-",
-        "Φ⁻¹": "quantile",
-        "·": "*",
-        "²": "**2",
-        "⁴": "**4",
-        "≤": "<=",
-        ", else": " else",
-    }.items():
-        text = text.replace(shown, python)
-    text = re.sub(r"√([\d.e+-]+)", r"√(\1)", text).replace("√", "sqrt")
-    return eval(text, {"sqrt": np.sqrt, "quantile": NormalDist().inv_cdf})
+def by_hand(node, now):
+    """What a piece of MathML comes to, read as a person would."""
+
+    def text(node):
+        parts = [text(child) for child in node]
+        if name := node.get("data-n"):
+            return f"({float(now[name])!r})"
+        forms = {"mfrac": "(({})/({}))", "msup": "({})**({})", "msqrt": "sqrt({})"}
+        if node.tag in forms:
+            return forms[node.tag].format(*parts)
+        if node.tag == "mtable":
+            return f"array([{','.join(part for part in parts if part != '⋮')}])"
+        return "".join(parts) or node.text
+
+    code = "".join(map(text, node))
+    for shown, python in {"−": "-", "·": "*", "≤": "<=", ",\xa0else": " else", "\xa0": " "}.items():
+        code = code.replace(shown, python)
+    names = {"sqrt": np.sqrt, "array": np.array, "quantile": NormalDist().inv_cdf}
+    sides = re.split("(?<!<)=", code.replace("Φ⁻¹", "quantile"))[-2:]
+    return [eval(side, names) for side in sides]
 
 
 @pytest.mark.parametrize("page", [Iris, YourData])
 @pytest.mark.parametrize("learner", LEARNERS)
-def test_the_shown_arithmetic_adds_up(learner, page):
-    comparison = compare(page(steps=500).with_learners(Pick.of(learner)))
-    (tape,) = comparison.tapes()
-    steps = np.r_[1:40, tape.epoch]
-    numbers, cases = arithmetic.numbers(tape, steps, tape.at(steps)), arithmetic.cases(tape)
-    first = arithmetic.shown_features(tape)[0]
-    for i in range(len(steps)):
-        now = {name: float(values[i]) for name, values in numbers.items()}
-        case, worked = cases[int(now["case"])], set()
-        for line in case["lines"]:
-            if found := re.fullmatch(r"(\S+) = (?:.* = )?(.*\{[^=].*) = \{=\1\}", line):
-                filled = re.sub(r"\{(.+?)\}", lambda name, now=now: f"({now[name[1]]!r})", found[2])
-                assert by_hand(filled) == pytest.approx(now[found[1]], rel=1e-7, abs=1e-10), line
-                worked.add(found[1])
-        assert {"m", "ℓ"} < worked
-        assert now["x0"] == comparison.data.X[int(now["row"]), first]
-        size = now.get("τ", now.get("α"))
-        change = size * now["y"] * now.get("s0", now["x0"])
-        if "g0" in now:
-            change = -now["η"] * now["g0"] * (steps[i] == tape.epoch)
-        assert now["u0"] - now["w0"] == pytest.approx(change, abs=1e-12)
-        assert ("Passive" in case["heading"]) == (size == 0)
-        assert ("capped" in case["heading"]) == (learner in ("pa1", "scw1") and size == now["C"])
+def test_the_typeset_numbers_are_a_plain_loop_s_and_add_up(learner, page):
+    own = {key: plain.SETTINGS[key] for key in LEARNERS[learner].parameters}
+    comparison = compare(page(steps=500).with_learners(Pick.of(learner, **own)))
+    (tape,), data = comparison.tapes(), comparison.data
+    steps, working = np.r_[1:40, tape.epoch], arithmetic.Working(tape)
+    numbers = working.numbers(steps, tape.at(steps))
+    expected = list(plain.steps(learner, data.X, data.y, tape.rows, **own))
+    for i, step in enumerate(steps if learner != "cw" else steps[:-1]):  # which is chaotic
+        now, true = {name: values[i] for name, values in numbers.items()}, expected[step - 1]
+        size = now[working.size]
+        for name in true.keys() - (() if size else "sβ"):
+            if np.ndim(true[name]):
+                shown = [now[f"{name}{j}"] for j in (*range(len(working.features)), "b")]
+                assert_allclose(shown, true[name][[*working.features, -1]], 1e-7, 1e-12)
+            elif name in now:
+                assert now[name] == pytest.approx(true[name], rel=1e-7, abs=1e-12), name
+        if "then" in now:
+            assert now["then"] == pytest.approx(true["y"] * true["u"] @ true["x"], abs=1e-9)
+
+        case, worked = working.cases[now["case"]], set()
+        markup = re.sub("data-operand", "", f"<div>{case['working']}</div>")
+        for line in ElementTree.fromstring(markup).iterfind(".//*[@data-line]"):
+            if (name := line.get("data-line")) not in ("", "p", "d"):
+                assert_allclose(*by_hand(line, now), rtol=1e-7, atol=1e-10, err_msg=name)
+                worked.add(name)
+        assert {"m", working.size} <= worked
+        assert ("u" in worked) == (step == tape.epoch if learner == "adaline-gd" else size != 0)
+        assert ("Passive" in case["says"]) == (size == 0)
+        assert ("capped" in case["says"]) == (learner in ("pa1", "scw1") and size == own["C"])
+        assert ("mistake" in working.verdicts()[now["verdict"]]) == (true["m"] <= 0)
+
+
+def test_the_cost_contours_are_lines_of_equal_cost():
+    comparison = compare(Iris(scaling="raw").with_learners(Pick.of("adaline-sgd")))
+    (X, y), b = comparison.data, 0.7
+    bowl = player.scene(comparison.traces(), comparison.context)["columns"][0]["bowl"]
+    centre = np.add(bowl["centre"], b * np.array(bowl["slope"]))
+    assert_allclose(centre, np.linalg.lstsq(X, y - b)[0])
+    ring = [centre + np.array([np.cos(a), np.sin(a)]) @ bowl["shape"] for a in range(6)]
+    assert np.ptp([np.sum((y - X @ w - b) ** 2) for w in ring]) < 1e-8
+
+
+def test_learners_side_by_side_differ_to_colour_blind_eyes():
+    # Machado, Oliveira and Fernandes (2009): full protanopia, deuteranopia and tritanopia.
+    eyes = [
+        [[0.152, 1.053, -0.205], [0.115, 0.786, 0.099], [-0.004, -0.048, 1.052]],
+        [[0.367, 0.861, -0.228], [0.280, 0.673, 0.047], [-0.012, 0.043, 0.969]],
+        [[1.256, -0.077, -0.179], [-0.078, 0.931, 0.148], [0.005, 0.691, 0.304]],
+    ]
+    to_xyz = [[0.434, 0.376, 0.190], [0.213, 0.715, 0.072], [0.018, 0.109, 0.873]]  # over white's
+    light = (np.array([[*bytes.fromhex(style.colour_of(k)[1:])] for k in range(4)]) / 255) ** 2.2
+    for eye in eyes:
+        x, y, z = np.cbrt(to_xyz @ (eye @ light.T).clip(0, 1))
+        assert pdist(np.c_[116 * y, 500 * (x - y), 200 * (y - z)]).min() > 30  # CIELAB units
 
 
 @pytest.mark.parametrize("page", [Iris, TrueBoundary, YourData])
 def test_figures_are_valid_and_share_their_axes_along_each_row(page):
     comparison = compare(page(l4=Pick.of("adaline-sgd"), steps=5000))
     scene = player.scene(comparison.traces(), comparison.context)
-    assert go.Figure(scene["boundary"]).layout.xaxis.title.text
+    assert go.Figure(scene["picture"]).layout.xaxis.title.text
     assert ("angle" in scene["curves"]) == (page is TrueBoundary)
     assert [bool(figure) for figure in scene["curves"]["cost"]] == [False, False, False, True]
     for row in scene["curves"].values():
@@ -86,6 +126,20 @@ def test_thinning_keeps_spikes_and_ends(log):
     assert thinned.values[[0, -1]].tolist() == [2, 1]
 
 
+@pytest.mark.parametrize("log", [False, True])
+def test_a_thinned_curve_is_the_mean_over_every_step(log):
+    (trace, *_) = compare(Blobs(noise=0.05)).traces()
+    every = trace.accuracy[np.searchsorted(trace.steps, np.arange(5001), "right") - 1]
+    thinned = curves.thin(trace.steps, trace.accuracy, log)
+    stretches = np.split(every, thinned.steps[1:])
+    assert len(trace.steps) > curves.BUCKETS
+    assert_allclose(thinned.values, [stretch.mean() for stretch in stretches])
+    assert_allclose(thinned.low, [stretch.min() for stretch in stretches])
+    assert_allclose(thinned.high, [stretch.max() for stretch in stretches])
+    assert every[2501:].mean() == pytest.approx(0.885, abs=0.001)
+    assert trace.swing == pytest.approx(every[2501:].std()) == pytest.approx(0.099, abs=0.001)
+
+
 def test_a_log_axis_has_a_place_for_zero():
     series = curves.Series("loss", np.arange(3), np.array([50, 0.3, 0]), "#000000")
     (figure,) = curves.Row(2, False, [False]).figures([[series]], "loss", log_y=True)
@@ -96,10 +150,10 @@ def test_a_log_axis_has_a_place_for_zero():
 
 def test_with_many_features_the_side_of_the_line_is_the_prediction():
     comparison = compare(YourData())
-    picture = Picture(comparison.tapes()[0])
+    picture = Picture(comparison.tapes())
     for tape in comparison.tapes():
         at = tape.at([1, 30, tape.n_steps])
-        levels = picture.motion(at, tape.coef, height=50.0)["levels"]
+        levels = picture.motion(at, tape.coef)["levels"]
         scores = at.served[:, :-1] @ picture.X.T + at.served[:, -1:]
         assert_array_equal(np.sign(levels), np.sign(scores))
         assert_allclose(picture.across(tape.coef) @ tape.coef, 0, atol=1e-9)

@@ -1,5 +1,7 @@
 import numpy as np
 import pytest
+from numpy.testing import assert_allclose
+from sklearn.svm import SVC
 
 from linclf import (
     AROW,
@@ -7,12 +9,16 @@ from linclf import (
     PA1,
     PA2,
     AdalineGD,
+    AdalineSGD,
     AveragedPerceptron,
     Perceptron,
     datasets,
     record,
     theory,
 )
+from linclf.lab.comparison import dataset
+from linclf.lab.lessons import LESSONS
+from linclf.lab.settings import Blobs
 from linclf.theory import verdicts
 from linclf.theory.bounds import summarise
 from plain import noisy
@@ -78,3 +84,27 @@ def test_a_solver_that_gives_up_means_unknown(monkeypatch):
     monkeypatch.setattr(verdicts, "is_separable", give_up)
     assert "unknown" in verdicts.describe(verdicts.examine(*SEPALS))
     assert "unknown" in sentence(Perceptron(order="cyclic"), *SEPALS, 1000)
+
+
+@pytest.mark.parametrize("settings", [Blobs(), LESSONS[1].settings])
+def test_the_maximum_margin_line_is_a_support_vector_machine_s(settings):
+    X, y = dataset(settings)
+    facts, machine = verdicts.examine(X, y), SVC(kernel="linear", C=1e9, tol=1e-9).fit(X, y)
+    assert_allclose(facts.widest.weights, np.append(machine.coef_, machine.intercept_), rtol=1e-3)
+    *coef, intercept = facts.widest.weights
+    distance = (y * (X @ coef + intercept)).min() / np.linalg.norm(coef)
+    assert distance >= (y * machine.decision_function(X)).min() / np.linalg.norm(machine.coef_)
+    assert f"line is {distance:.3g} from both classes" in verdicts.describe(facts)
+
+
+def test_sentences_about_a_rate_that_is_too_large():
+    X, y = dataset(Blobs())
+    limit = 2 / (np.sum(X * X, axis=1).max() + 1)
+    said = sentence(AdalineSGD(0.1), X, y, 5000)
+    assert said.startswith("η is too large")
+    assert f"safe limit of {limit:.4g}" in said
+    assert record(AdalineGD(1), X, y, 50).status == "budget"
+    assert sentence(AdalineGD(1), X, y, 50).startswith(
+        "It ran out of steps before its first update. It would diverge: η = 1 is above"
+    )
+    assert record(AdalineGD(1), X, y, 100).status == "diverged"

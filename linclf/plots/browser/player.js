@@ -1,217 +1,185 @@
 // The player: it keeps the current step, and shows that step's frame in every column.
 // It plays the frames that it has, and asks Python only for the frames around a step that it lacks.
 
-const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false, doubleClick: false };
-const pause = () => new Promise((resume) => requestAnimationFrame(() => setTimeout(resume)));
+const KEYS = { " ": "play", arrowleft: "back", arrowright: "forward", u: "update", home: "start", end: "end" };
+const TYPING = "input:not([type=range], [type=radio], [type=checkbox], [type=file]), textarea, [contenteditable=true], [role=listbox] *";
+const COLOURS = ["point", "before", "after", "margin", "loss", "along", "edge"];
+const BEATS = 1.5; // seconds that a step takes when it is shown in full
 
 class Player {
-  views = [];
+  columns = [];
   frames = new Map(); // step -> [table of frames, index]
   zoom = {};
+  facts = {};
   step = Infinity;
+  phase = 1;
+  name = String(Math.random());
+  requests = []; // all so far, so that none is lost however many messages overtake each other
 
-  constructor(root) {
-    this.root = root;
+  constructor(root, still = false) {
+    Object.assign(this, { root, still, blank: root.cloneNode(true), stopper: new AbortController() });
     this.$ = (selector) => root.querySelector(selector);
-    root.onclick = ({ target: { dataset } }) => (dataset.edit ? this.host.setTriggerValue("edited", [dataset.edit]) : this[dataset.do]?.());
-    root.onkeydown = (event) => {
-      const action = { " ": "play", ArrowLeft: "back", ArrowRight: "forward", u: "update", Home: "start", End: "end" }[event.key];
-      const own = event.target.matches(event.key === " " ? "button, select, .step, [name=tool]" : "select, .step, [name=tool]");
-      if (!action || own || event.ctrlKey || event.metaKey || event.altKey) return;
-      event.preventDefault();
-      this[action]();
+    if (still) return;
+    const { signal } = this.stopper, listen = (name, listener) => addEventListener(name, listener, { capture: true, signal });
+    this.editor = new Editor(this, signal);
+    root.onclick = ({ target }) => {
+      const { edit, panel, do: action } = target.closest("button")?.dataset ?? {};
+      if (!this.scene) return;
+      if (edit) this.request([edit]);
+      else if (this.data.brief && target.closest(".boundary")) this.request(["open"]);
+      else if (panel) this.choose(panel);
+      else if (action) this[action]();
     };
-    this.$(".scrubber").oninput = ({ target }) => this.go(this.scene.ladder[target.value]);
+    this.$(".scrubber").oninput = ({ target }) => this.scene && this.go(this.scene.ladder[target.value]);
     this.$(".step").onfocus = () => this.playing && this.go(this.step);
     this.$(".step").onchange = ({ target }) => this.go(target.value === "" ? this.step : Math.round(target.value));
-    this.resizer = new ResizeObserver(() => this.scene && this.width !== root.clientWidth && this.plot());
+    this.$(".step").onkeydown = ({ key, target }) => key === "Enter" && target.blur();
+    listen("keydown", (event) => this.key(event));
+    listen("pointerdown", ({ target }) => {
+      this.tabbed = false;
+      if (target.closest?.(".st-key-share, a") && this.playing) this.go(this.step); // a link names the step on the screen
+    });
+    listen("linclf-overlay", () => this.plot());
+    listen("pagehide", () => this.remember());
+    this.resizer = new ResizeObserver(() => requestAnimationFrame(() => this.size !== this.sizeNow() && this.plot()));
     this.resizer.observe(root);
-    this.stopper = new AbortController();
-    const { signal } = this.stopper;
-    addEventListener("linclf-overlay", () => this.overlay(), { signal });
-    // A link must name the step on the screen, so reaching for Share pauses.
-    addEventListener("click", ({ target }) => this.playing && target.closest?.(".st-key-share") && this.go(this.step), { signal });
+    listen("resize", () => this.plot());
+  }
+
+  /** The keys work anywhere but in a box for typing, or on a control that was reached with Tab. */
+  key(event) {
+    const { target, key } = event, action = KEYS[key?.toLowerCase()], inside = this.root.contains(target);
+    this.tabbed ||= key === "Tab";
+    if (!action || !this.scene || event.ctrlKey || event.metaKey || event.altKey || target.matches?.(TYPING)) return;
+    if (key !== " " && action !== "update" && !inside && target.matches?.("[type=range], [role=slider]")) return;
+    if (this.tabbed && action !== "update" && target.matches?.(key === " " ? "button, select, input, summary" : "select, [type=radio]")) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (key === " " && !this.tabbed) target.blur?.(); // or letting go of the key would press it
+    this[action]();
+  }
+
+  /** A visitor who leaves during play has no time to tell Python, so the tab keeps the step. */
+  remember() {
+    if (!this.data?.id || this.still) return;
+    try { sessionStorage.setItem(`linclf/${this.data.id}`, JSON.stringify([this.data.step, Math.min(this.step, this.scene.last)])); } catch {} // storage may be blocked
+  }
+
+  recall({ id, step }) {
+    try {
+      const [known, shown] = JSON.parse(sessionStorage.getItem(`linclf/${id}`));
+      sessionStorage.removeItem(`linclf/${id}`);
+      if (known === step) return shown;
+    } catch {} // nothing was kept
+    return step;
   }
 
   close() {
-    this.playing = false;
-    this.ticket = this.plotting = null;
+    this.remember();
+    this.playing = this.ticket = this.scene = null;
     clearTimeout(this.timer);
-    this.resizer.disconnect();
+    this.resizer?.disconnect();
     this.stopper.abort();
-    this.clear();
-  }
-
-  clear() {
-    for (const { plot } of this.charts) Plotly.purge(plot);
-    this.views = [];
-  }
-
-  get charts() {
-    return this.views.flatMap((view) => view.charts).filter((chart) => chart.plot);
+    for (const column of this.columns.splice(0)) column.remove();
   }
 
   /** Take what Python sent. The scene, the step and the theme may each be new, or not. */
   async receive(host) {
-    const { data } = host, ticket = (this.ticket = {}), fresh = data.scene !== this.data?.scene;
-    const [scene, near] = await Promise.all([fresh ? unpack(data.scene) : this.scene, data.near && unpack(data.near), loadPlotly()]);
+    const { data } = host, ticket = (this.ticket = {}), unpacked = (name) => (data[name] === this.data?.[name] ? this[name] : data[name] && unpack(data[name]));
+    const [scene, near] = await Promise.all([unpacked("scene"), unpacked("near"), loadPlotly(data.plotly)]);
     if (ticket !== this.ticket) return;
-    const finished = !this.playing && this.step >= this.scene?.last;
-    if (!this.data || data.jump !== this.data.jump) [this.step, this.playing] = [data.step ?? Infinity, false];
-    else if (finished) this.step = Infinity;
-    for (const row of Object.keys(this.zoom)) {
-      const kind = row === "boundary" ? row : "curves";
-      if (String(scene.axes[kind]) !== String(this.scene.axes[kind])) delete this.zoom[row];
-    }
-    const { color: ink, fontFamily: font } = getComputedStyle(this.root), restyled = ink !== this.theme?.ink;
-    this.theme = { ink, font, paper: getComputedStyle(this.$(".bar")).backgroundColor };
-    Object.assign(this, { host, data, scene, step: Math.min(this.step, scene.last) });
+    if (!this.data || data.jump !== this.data.jump) {
+      const step = this.data || this.still ? data.step : this.recall(data);
+      Object.assign(this, { step: step ?? Infinity, panel: data.panel, playing: false, phase: 1 });
+    } else if (!this.playing && this.step >= this.scene.last) this.step = Infinity;
+    if (scene !== this.scene) this.enter(scene);
+    Object.assign(this, { host, data, scene, near, step: Math.min(this.step, scene.last) });
 
     this.frames.clear();
-    for (const table of [near, scene.frames]) table?.steps?.forEach((step, i) => this.frames.set(step, [table, i]));
-    this.root.classList.toggle("presenting", !!data.presenting);
-    this.root.classList.toggle("brief", !!data.brief);
-    this.$(".tools").hidden = !data.editable;
-    for (const name of ["undo", "clear"]) this.$(`[data-edit=${name}]`).disabled = !data.edited;
+    for (const table of [near, scene.frames]) table?.steps.forEach((step, i) => this.frames.set(step, [table, i]));
+    for (const name of ["presenting", "brief", "offline"]) this.root.classList.toggle(name, !!data[name]);
+    this.$("[data-do=edit]").hidden = !data.editable;
+    if (!data.editable) this.$(".tools").hidden = true;
+    for (const name of ["undo", "clear"]) this.$(`[data-edit=${name}]`).disabled = !data.edited && !this.requests.length;
+    write(this.$(".heading"), data.title ?? "");
+    this.note(data.note);
+    this.plot();
+    const agreed = (data.step ?? null) === this.named() && this.frames.has(this.step);
+    if (!agreed && !this.playing && !this.still && !this.timer) this.go(this.step, this.phase < 1);
+  }
+
+  /** Get ready for a new scene, keeping what still means the same. */
+  enter(scene) {
+    const same = (kind) => String(scene.axes[kind]) === String(this.scene?.axes[kind]), { data, layout } = scene.picture;
+    for (const kind of Object.keys(this.zoom)) if (!same(kind === "picture" ? kind : "curves")) delete this.zoom[kind];
+    // An edit must not move the picture under the pointer, so a view that suits the points stays.
+    const wanted = [layout.xaxis.range, layout.yaxis.range], shown = this.columns[0]?.picture.ranges, { x, y } = scene.columns[0].points;
+    const holds = (values, j) => values.every((v) => v > shown[j][0] && v < shown[j][1]);
+    const filled = (_, j) => wanted[j][1] - wanted[j][0] > 0.7 * (this.view[j][1] - this.view[j][0]);
+    if (!(scene.flat && shown && same("picture") && !this.zoom.picture && [x, y].every(holds) && wanted.some(filled))) this.view = wanted;
+    this.pictureKey = JSON.stringify(data);
+
+    this.$(".loading")?.remove();
+    while (this.columns.length > scene.columns.length) this.columns.pop().remove();
+    while (this.columns.length < scene.columns.length) this.columns.push(new Column(this, this.columns.length));
     this.$(".scrubber").max = scene.ladder.length - 1;
     this.$(".step").max = scene.last;
-    this.$(".last").textContent = `of ${scene.last.toLocaleString("en")}`;
-    if (fresh) this.build();
-    const agreed = (data.step ?? null) === (this.step < scene.last ? this.step : null);
-    if (!this.playing && !(agreed && this.frames.has(this.step))) this.go(this.step);
-    return fresh || restyled ? this.plot() : this.draw();
+    write(this.$(".last"), `of ${count(scene.last)}`);
+    ["minus", "plus"].forEach((name, k) => write(this.$(`.key .${name}`), scene.classes[k]));
   }
 
-  /** Make the page's elements, unless those that are there will do. */
-  build() {
-    const { columns, curves } = this.scene, grid = this.$(".columns");
-    const [first, ...others] = Object.keys(curves);
-    const rows = ["boundary", first, ...(this.data.brief ? [] : ["arithmetic", ...others])];
-    const shape = JSON.stringify([rows, columns.map((_, k) => rows.map((row) => !this.figure(row, k)))]);
-    if (shape !== this.shape) {
-      this.shape = shape;
-      this.clear();
-      grid.replaceChildren();
-      grid.classList.toggle("single", columns.length === 1);
-      grid.style.cssText = `--count:${columns.length};--rows:${rows.length + 1}`;
-      this.views = columns.map((_, k) => this.buildColumn(add(grid, "section", "column"), rows, k));
-    }
-    this.views.forEach((view, k) => {
-      view.box.style.setProperty("--colour", columns[k].colour);
-      view.title.textContent = columns[k].title;
-      view.rule.textContent = columns[k].rule;
-      if (view.footnote) view.footnote.textContent = columns[k].footnote;
-    });
+  sizeNow() {
+    return String([this.root.clientWidth, this.fills && this.root.clientHeight]);
   }
 
-  buildColumn(box, rows, k) {
-    const header = add(box, "header"), top = add(header, "div", "title");
-    const view = { box, title: add(top, "strong"), score: add(top, "span", "score"), rule: add(header, "div", "rule"), charts: [] };
-    for (const row of rows) {
-      if (row === "arithmetic") {
-        const panel = add(box, "div", row);
-        Object.assign(view, { heading: add(panel, "strong"), lines: add(panel, "section"), footnote: add(panel, "small") });
-        // The lines only ever grow, so that the charts below them hold still during play.
-        new ResizeObserver(() => (view.lines.style.minHeight = `${view.lines.clientHeight}px`)).observe(view.lines);
-        continue;
-      }
-      const chart = { row, k, box: add(box, "div", `chart ${row}`) };
-      view.charts.push(chart);
-      if (!this.figure(row, k)) continue;
-      chart.box.classList.toggle("keyed", this.figure(row, k).layout.showlegend);
-      chart.plot = add(chart.box, "div", "plot");
-      if (row === "boundary") chart.crowd = add(chart.box, "canvas", "crowd");
-      if (row === "boundary" || row === "accuracy") chart.canvas = add(chart.box, "canvas", "lines");
-      if (row === "boundary") chart.box.onpointerdown = (down) => addEventListener("pointerup", (up) => this.edit(chart, down, up), { once: true });
-      else chart.cursor = add(chart.box, "div", "cursor");
-    }
-    return view;
-  }
-
-  figure(row, k) {
-    return row === "boundary" ? this.scene.boundary : this.scene.curves[row]?.[k];
-  }
-
-  /** Hand the figures to Plotly: those in sight at once, the others one by one afterwards. */
-  async plot(only) {
-    const plotting = (this.plotting = {}), later = [];
-    if (this.width !== this.root.clientWidth) for (const { lines } of this.views) lines?.style.removeProperty("min-height");
-    this.width = this.root.clientWidth;
-    for (const chart of this.charts) {
-      chart.stale ||= !only || chart.row === only;
-      chart.rect = chart.box.getBoundingClientRect();
-    }
-    this.root.dataset.drawn = "none";
-    for (const chart of this.charts.filter((chart) => chart.stale)) {
-      if (chart.rect.top < innerHeight && chart.rect.bottom > 0) this.plotOne(chart);
-      else later.push(chart);
-    }
+  /** Lay the columns out, and draw all that is in them. */
+  plot() {
+    const { scene, root, data } = this;
+    if (!scene || !data || !root.clientWidth) return;
+    const style = getComputedStyle(root), offered = (name) => name in scene.curves || name === "arithmetic" || (name === "space" && scene.flat);
+    const latest = data.overlay ?? window.linclfOverlay;
+    this.facts = latest && (data.overlay || latest.id === data.id) ? latest : {};
+    if (!offered(this.panel)) this.panel = "accuracy";
+    for (const button of root.querySelectorAll("button[data-panel]")) Object.assign(button, { hidden: !offered(button.dataset.panel), ariaPressed: String(button.dataset.panel === this.panel) });
+    Object.entries({ truth: scene.truth, widest: this.facts.widest, band: scene.columns.some((c) => c.marginLines) }).forEach(([name, on]) => (this.$(`.key .${name}`).hidden = !on));
     this.$("[data-do=unzoom]").hidden = !Object.keys(this.zoom).length;
-    this.overlay();
-    await pause();
-    for (const chart of later) {
-      if (plotting !== this.plotting) return;
-      this.root.dataset.drawn = "visible";
-      this.plotOne(chart);
-      await pause();
-    }
-    if (plotting !== this.plotting) return;
-    this.overlay();
-    this.root.dataset.drawn = "all";
+
+    const total = scene.columns.length, fitting = Math.max(1, Math.floor(root.clientWidth / 205)), across = fitting >= total ? total : Math.min(fitting, total === 4 ? 2 : 1);
+    this.fills = data.presenting && across === total && root.clientWidth > 640;
+    root.style.setProperty("--across", across);
+    Object.assign(root.dataset, { layout: total === 1 && root.clientWidth > 640 ? "single" : across === total ? "row" : "wrapped", panel: this.panel });
+    root.classList.toggle("fills", !!this.fills);
+    root.style.setProperty("--column", `${root.clientWidth / across}px`);
+    const [wide, tall] = this.view.map(([low, high]) => high - low);
+    root.style.setProperty("--tall", scene.flat ? clamp(tall / wide, 0.9, 1.2) : 0.9);
+    root.classList.toggle("narrow", root.clientWidth / across < 21 * parseFloat(style.fontSize));
+    root.classList.toggle("dark", style.color.match(/[\d.]+/)[0] > 128);
+    const theme = COLOURS.map((name) => [name, style.getPropertyValue(`--${name}`).trim()]);
+    this.theme = { ...Object.fromEntries(theme), ink: style.color, paper: style.backgroundColor, font: style.fontFamily, size: parseFloat(style.fontSize) };
+    for (const column of this.columns) column.setUp();
+    for (const column of this.columns) column.plotPicture();
+    if (!data.brief) for (const column of this.columns) column.plotPanel();
+    this.size = this.sizeNow();
+    this.draw();
+    root.dataset.drawn = "all";
+    if (data.offline && window.frameElement) frameElement.style.height = `${document.body.offsetHeight}px`;
   }
 
-  plotOne(chart) {
-    const { data, layout } = this.figure(chart.row, chart.k), { ink, font } = this.theme;
-    const own = { ...structuredClone(layout), width: chart.rect.width, height: chart.rect.height, font: { color: ink, family: font, size: 12 } };
-    for (const [axis, range] of Object.entries(this.zoom[chart.row] ?? {})) own[axis].range = [...range];
-    if (matchMedia("(pointer: coarse)").matches) own.dragmode = false; // a finger scrolls the page
-    const first = !chart.plot.on, look = chart.row === "boundary" && JSON.stringify([data, own]); // it seldom changes
-    if (!look || look !== chart.look) Plotly.react(chart.plot, data.map((trace) => ({ ...trace })), own, CONFIG);
-    Object.assign(chart, { look, stale: false });
-    if (chart.crowd) drawCrowd(chart, this.scene, this.scene.columns[chart.k]);
-    if (!first) return;
-    chart.plot.on("plotly_relayout", (change) => {
-      if (!Object.keys(change).some((key) => key.includes(".range"))) return;
-      const { xaxis, yaxis } = chart.plot.layout;
-      this.zoom[chart.row] = { xaxis: [...xaxis.range], yaxis: [...yaxis.range] };
-      this.plot(chart.row);
-    });
-  }
-
-  /** The verdicts arrive after the charts, and are drawn over them. */
-  overlay() {
-    const latest = this.data?.overlay ?? window.linclfOverlay;
-    this.facts = latest && (this.data?.offline || latest.id === this.data?.id) ? latest : {};
-    for (const chart of this.charts) if (chart.row === "accuracy" && chart.plot._fullLayout) drawBest(chart, this.facts.best, this.theme);
-    if (this.scene) this.draw();
-  }
-
-  draw() {
-    const { scene, step } = this, found = this.frames.get(step);
-    write(this.$("[data-do=play]"), this.playing ? "Pause" : "Play");
-    if (this.playing || this.shownStep !== step) this.$(".step").value = this.shownStep = step;
-    this.$(".scrubber").value = this.rung();
+  draw(readable = true) {
+    const { scene, step, phase, playing } = this, found = this.frames.get(step), rung = this.rung();
+    write(this.$("[data-do=play]"), playing ? "Pause" : "Play");
+    if (readable && this.shownStep !== step) this.$(".step").value = this.shownStep = step;
+    this.$(".scrubber").value = rung;
     this.root.classList.toggle("waiting", !found);
     if (!found) return;
-    const [table, i] = found;
-    this.root.dataset.step = step;
-    this.views.forEach((view, k) => {
-      const column = scene.columns[k], frame = table.columns[k], { heading, lines } = column.cases[frame.case[i]];
-      for (const chart of view.charts) {
-        if (!chart.plot?._fullLayout) continue;
-        if (chart.cursor) moveCursor(chart, step);
-        else {
-          const look = { ink: this.theme.ink, widest: this.facts?.widest, visiting: step > 0 && step <= column.end };
-          const right = drawBoundary(chart, scene, column, frame, i, look);
-          const ending = step >= column.end && column.status !== "budget" ? `, ${column.status}` : "";
-          write(view.score, `${right}/${column.points.x.length}${scene.sampled ? " drawn" : ""} right${ending}`);
-        }
-      }
-      if (!view.lines) return;
-      write(view.heading, fill(heading, frame, i));
-      while (view.lines.children.length < lines.length) add(view.lines, "div");
-      [...view.lines.children].forEach((line, j) => write(line, fill(lines[j] ?? "", frame, i)));
+    const calm = step === scene.last && phase === 1 && this.panel in scene.curves;
+    const detail = playing ? playing.detail : calm ? PLAIN : EXPLAINED;
+    const earlier = scene.ladder.slice(0, rung + 1).filter((s) => s < step).map((s) => this.frames.get(s));
+    this.columns.forEach((column, k) => {
+      const own = (held) => held && [held[0].columns[k], held[1]], [frame, i] = own(found);
+      column.draw({ frame, i, phase, detail, readable, previous: own(this.frames.get(step - 1)), recent: earlier.map(own) });
     });
+    Object.assign(this.root.dataset, { step, beat: phase < SECOND_BEAT ? 1 : phase < 1 ? 2 : "done" });
   }
 
   /** The place of the current step among those that playback shows. */
@@ -219,79 +187,117 @@ class Player {
     return this.scene.ladder.findLastIndex((step) => step <= this.step);
   }
 
-  /** Stop at a step, and tell Python: at once if its frame is missing, else when the user rests. */
-  go(wanted) {
-    if (!this.scene) return;
-    const { last, ladder } = this.scene;
-    let step = Math.max(0, Math.min(wanted, last));
-    if (this.data.offline && !this.frames.has(step)) step = step > this.step ? ladder.find((s) => s > step) : ladder.findLast((s) => s < step);
-    Object.assign(this, { step, playing: false, shownStep: null });
-    this.draw();
+  note(text = "") {
+    write(this.$(".note"), text);
+  }
+
+  /** The step as a link names it. */
+  named() {
+    return this.step < this.scene.last ? this.step : null;
+  }
+
+  /** Tell Python where we are: at once if something must come back, or else when the user rests. */
+  tell(delay) {
     clearTimeout(this.timer);
-    const tell = () => this.host.setTriggerValue?.("moved", { step: step < last ? step : null });
-    this.timer = setTimeout(tell, this.frames.has(step) ? 200 : 20);
+    this.timer = setTimeout(() => {
+      this.timer = null;
+      const { name, panel, requests, data: { jump } } = this;
+      this.host.setStateValue?.("said", { name, jump, step: this.named(), panel, requests, at: Date.now() });
+    }, delay);
+    dispatchEvent(new Event("linclf-moved"));
+  }
+
+  request(what) {
+    this.requests.push(what);
+    this.tell(0);
+  }
+
+  /** Stop at a step, after showing its two beats if `slowly`. */
+  go(wanted, slowly = false) {
+    if (!this.scene) return;
+    let step = clamp(wanted, 0, this.scene.last);
+    if (this.data.offline) step = this.held(step, () => true);
+    const animated = slowly && step !== this.step && !matchMedia("(prefers-reduced-motion)").matches;
+    Object.assign(this, { step, playing: false, shownStep: null, phase: animated ? 0 : 1 });
+    if (animated) this.animate((seconds) => (this.phase = Math.min(1, this.phase + seconds / BEATS)) < 1);
+    else this.motion = null;
+    this.draw();
+    this.tell(this.frames.has(step) ? 250 : 20);
+  }
+
+  /** A file cannot ask for a step that it lacks, so it takes the next that it has, and says so. */
+  held(step, suits) {
+    const steps = this.frames.has(step) ? [step] : [...this.frames.keys()].filter(suits).sort((a, b) => a - b);
+    const found = (step < this.step ? steps.findLast((s) => s <= step) : steps.find((s) => s >= step)) ?? this.step;
+    this.note(found === step ? "" : `Step ${count(step)} is not in this file, so it shows step ${count(found)}.`);
+    return found;
+  }
+
+  /** Call `advance` with the seconds that each frame took, and draw, for as long as it says so. */
+  animate(advance) {
+    const motion = (this.motion = {});
+    let before, written = 0;
+    const tick = (now) => {
+      if (this.motion !== motion || !this.scene) return;
+      const more = advance(Math.min(now - (before ?? now), 100) / 1000), readable = !this.playing || this.playing.detail > PLAIN || now > written + 200;
+      [before, written] = [now, readable ? now : written];
+      this.draw(readable);
+      if (more) requestAnimationFrame(tick);
+    };
+    requestAnimationFrame(tick);
   }
 
   start() { this.go(0); }
   end() { this.go(Infinity); }
   back() { this.go(this.step - 1); }
-  forward() { this.go(this.step + 1); }
+  forward() { this.go(this.step + 1, true); }
+  edit() { this.editor.toggle(); }
+  image() { this.saving ??= this.frames.has(this.step) ? saveSlide(this).finally(() => (this.saving = null)) : null; }
+  unzoom() { Object.assign(this, { zoom: {} }).plot(); }
+  zoomTo(kind, ranges) { Object.assign(this, { zoom: { ...this.zoom, [kind]: ranges } }).plot(); }
+  choose(panel) { Object.assign(this, { panel }).plot(), this.tell(250); }
 
   update() {
-    const [table, i] = this.frames.get(this.step >= this.scene?.last ? 0 : this.step) ?? [];
-    if (table) this.go(table.nextUpdate[i]);
+    const [table, i] = this.frames.get(this.step >= this.scene.last ? 0 : this.step) ?? [];
+    if (!table) return;
+    if (table.nextUpdate[i] < 0) return this.note("No learner updates after this step.");
+    const moves = (step) => this.frames.get(step)[0].columns.some((frame) => [UPDATED, CAPPED].includes(frame.case[this.frames.get(step)[1]]));
+    const step = this.data.offline ? this.held(table.nextUpdate[i], moves) : table.nextUpdate[i], note = this.$(".note").textContent;
+    this.go(step, true);
+    if (this.data.offline) this.note(note);
   }
 
+  /** Play starts slowly, in beats, and drops them as it speeds up. */
   play() {
-    if (this.playing || !this.scene) return this.go(this.step);
+    if (this.playing) return this.go(this.step);
     clearTimeout(this.timer);
     if (this.step >= this.scene.last) this.step = 0;
-    const playing = (this.playing = {});
-    let before, due = 0;
-    const tick = (now) => {
-      if (this.playing !== playing) return;
-      const { ladder } = this.scene;
-      let rung = this.rung();
-      const perSecond = Math.min(4 + rung / 2, 60) * this.$(".speed").value; // slow while it learns most
-      due += (Math.min(now - (before ?? now), 100) / 1000) * perSecond;
-      before = now;
-      rung += Math.floor(due);
-      due %= 1;
-      if (rung >= ladder.length - 1) return this.end();
-      this.step = ladder[rung];
-      this.draw();
-      requestAnimationFrame(tick);
-    };
-    requestAnimationFrame(tick);
-  }
-
-  unzoom() {
-    this.zoom = {};
-    this.plot();
-  }
-
-  async image() {
-    for (const chart of this.charts) if (chart.stale) this.plotOne(chart);
-    await saveImage(this.views, this.theme, this.step);
-  }
-
-  /** A click that was not a drag edits the data. */
-  edit({ plot, box, k }, down, up) {
-    if (!this.data.editable || down.button || Math.hypot(up.clientX - down.clientX, up.clientY - down.clientY) > 4) return;
-    const { xaxis: x, yaxis: y } = plot._fullLayout, { left, top } = box.getBoundingClientRect();
-    const px = down.clientX - left - x._offset, py = down.clientY - top - y._offset;
-    if (px < 0 || py < 0 || px > x._length || py > y._length) return;
-    const tool = this.$("[name=tool]:checked").value, { points } = this.scene.columns[k];
-    const away = Array.from(points.x, (u, j) => Math.hypot(x.l2p(u) - px, y.l2p(points.y[j]) - py));
-    const nearest = away.indexOf(Math.min(...away));
-    if (Number(tool)) this.host.setTriggerValue("edited", ["add", x.p2l(px), y.p2l(py), Number(tool)]);
-    else if (away[nearest] < 20) this.host.setTriggerValue("edited", [tool, nearest]);
+    const playing = (this.playing = { detail: EXPLAINED });
+    let due = 0.9;
+    this.timer = null;
+    this.animate((seconds) => {
+      const { ladder, last } = this.scene, speed = this.$(".speed").value, rung = this.rung(), found = this.frames.get(this.step);
+      if (!found) return true; // it has been asked for
+      const perSecond = { slow: 0.8 / BEATS, rising: Math.min(1.14 ** rung / BEATS, 60), fast: 60 }[speed];
+      const passive = found[0].columns.every((frame) => [PASSIVE, ENDED].includes(frame.case[found[1]]));
+      due += seconds * Math.min(perSecond * (passive ? 2 : 1), 60);
+      if (due >= 1 && this.step >= last) return this.end();
+      if (due >= 1) {
+        const single = speed === "slow" && (!this.data.offline || this.frames.has(this.step + 1));
+        this.step = single ? this.step + 1 : ladder[Math.min(rung + Math.floor(due), ladder.length - 1)];
+        due %= 1;
+        if (!this.frames.has(this.step)) this.tell(0);
+      }
+      playing.detail = perSecond < 6 ? EXPLAINED : perSecond < 20 ? MARKED : PLAIN;
+      this.phase = perSecond < 3 && this.step ? Math.min(1, due * 1.15) : 1;
+      return true;
+    });
   }
 }
 
 export default function render(host) {
-  const root = host.parentElement.querySelector(".player");
-  root.player ??= new Player(root);
-  root.player.receive(host);
-  return () => root.player.close();
+  const root = host.parentElement.querySelector(".player"), player = (root.player ??= new Player(root));
+  player.receive(host);
+  // Streamlit also calls this when newer data overtakes older, and then the player must stay.
+  return () => setTimeout(() => root.isConnected || player.close());
 }

@@ -1,0 +1,101 @@
+// One learner's picture, its sentence, and its panel.
+
+class Column {
+  constructor(player, k) {
+    Object.assign(this, { player, k, box: add(player.$(".columns"), "section", "column") });
+    const top = add(this.box, "div", "top"), header = add(top, "header", "title"), zoom = (kind) => (ranges) => player.zoomTo(kind ?? player.panel, ranges);
+    Object.assign(this, { title: add(add(header, "div", "name"), "strong"), score: add(header, "span", "score") });
+    this.picture = new Chart(top, "boundary", zoom("picture"));
+    [this.crowd, this.lines] = ["crowd", "lines"].map((name) => add(this.picture.box, "canvas", name));
+    this.caption = add(add(top, "div", "caption"), "p");
+
+    this.panel = add(this.box, "div", "panel");
+    this.curve = new Chart(this.panel, "curve", zoom());
+    Object.assign(this, { marks: add(this.curve.box, "canvas"), cursor: add(this.curve.box, "div", "cursor"), none: add(this.panel, "p", "none") });
+    this.arithmetic = add(this.panel, "div", "arithmetic");
+    Object.assign(this, { working: add(this.arithmetic, "div"), footnote: add(this.arithmetic, "small") });
+    this.space = new Chart(this.panel, "space");
+    Object.assign(this, { weights: add(this.space.box, "canvas"), legend: add(add(this.panel, "div", "caption legend"), "p") });
+    this.box.style.setProperty("--place", k + 1);
+  }
+
+  get column() {
+    return this.player.scene.columns[this.k];
+  }
+
+  remove() {
+    for (const { plot } of [this.picture, this.curve]) Plotly.purge(plot);
+    this.box.remove();
+  }
+
+  /** Everything that stays as it is from step to step. */
+  setUp() {
+    const { scene, panel } = this.player, { title, colour, footnote } = this.column;
+    this.figure = scene.curves[panel]?.[this.k];
+    this.box.style.setProperty("--colour", colour);
+    write(this.title, title);
+    write(this.footnote, footnote);
+    write(this.none, `${title} has no such curve.`);
+    this.curve.box.hidden = !this.figure;
+    this.none.hidden = !!this.figure || !scene.curves[panel];
+    this.arithmetic.hidden = panel !== "arithmetic";
+    this.space.box.hidden = this.legend.parentElement.hidden = panel !== "space";
+    for (const element of [this.arithmetic, this.working, this.caption, this.legend, this.title]) element.removeAttribute("style");
+    this.working.classList.remove("terse");
+  }
+
+  plotPicture() {
+    const { scene, theme, zoom, view, pictureKey } = this.player, { picture } = this;
+    if (!(this.ready = picture.measure(theme, [2.9, 0.2, 0, 2.7]))) return;
+    const wanted = zoom.picture ?? view;
+    picture.show(scene.picture, scene.flat ? equalAxes(wanted, picture.area) : wanted, theme, pictureKey);
+    const { x, y, label } = this.column.points, pen = picture.pen(this.crowd, theme);
+    if (scene.crowded) drawPoints(pen, scene, label, (k) => [x[k], y[k]]); // too many for Plotly
+  }
+
+  plotPanel() {
+    const { theme, zoom, panel, facts } = this.player, { curve, figure } = this;
+    this.curveReady = figure && curve.measure(theme, [4, figure.layout.showlegend ? 1.9 : 0.4, 0.6, 2.7]);
+    this.spaceReady = panel === "space" && this.space.measure(theme, [3.2, 0.2, 0.2, 1.6]);
+    if (!this.curveReady) return;
+    curve.show(figure, zoom[panel] ?? [figure.layout.xaxis.range, figure.layout.yaxis.range], theme, figure);
+    const pen = curve.pen(this.marks, theme), { left, top, width, height } = curve.area;
+    if (panel !== "accuracy" || !facts.best) return;
+    pen.line([0, 1, -facts.best.accuracy], "ink", 1, { dash: [4, 4] });
+    Object.assign(pen.g, { font: `${12 * pen.u}px ${theme.font}`, textAlign: "right" }).fillText(`- - ${facts.best.label}`, left + width - 6, top + height - 10 * pen.u);
+  }
+
+  draw(moment) {
+    const { scene, theme, panel, facts, step } = this.player, { column } = this, { frame, i, phase, detail } = moment;
+    if (!this.ready) return;
+    this.pen = this.picture.pen(this.lines, theme);
+    const right = drawPicture(this.pen, scene, column, moment, facts);
+    const ending = step >= column.end && column.status !== "budget" ? `, ${column.status}` : "";
+    write(this.score, `${right}/${column.points.x.length}${scene.sampled ? " drawn" : ""} right${ending}`);
+    if (this.curveReady) this.curve.moveCursor(this.cursor, step);
+
+    const kind = frame.case[i], { says, working } = column.cases[kind], second = phase >= SECOND_BEAT;
+    let caption = scene.flat ? "The faint lines show where the line has lately been." : "";
+    if (detail === EXPLAINED) caption = kind === START || kind === ENDED ? says : `${column.verdicts[frame.verdict[i]]} ${second ? says : ""}`;
+    if (caption !== this.said) this.caption.innerHTML = this.said = caption;
+    fill(this.caption, frame, i, 3);
+    if (this.spaceReady) {
+      this.drawnSpace = drawWeightSpace(this.weights, this.space.area, theme, column, moment);
+      if (moment.readable) write(this.legend, this.drawnSpace.says);
+    }
+    const resting = detail === EXPLAINED ? phase === 1 : !this.player.playing; // measuring would slow fast play
+    if (resting) for (const text of [this.title, this.caption, this.legend]) shrink(text);
+    if (panel !== "arithmetic" || !moment.readable) return;
+    if (working !== this.worked) this.working.innerHTML = this.worked = working;
+    this.working.classList.toggle("first", !second);
+    fill(this.working, frame, i);
+    if (!resting) return;
+    shrink(this.working);
+    if (parseFloat(this.working.style.fontSize) < 70 && !this.working.matches(".terse")) { // leave the numbers out of long formulas
+      this.working.classList.add("terse");
+      this.working.removeAttribute("style");
+      shrink(this.working);
+    }
+    if (!this.player.fills) this.arithmetic.style.minHeight = `${this.arithmetic.offsetHeight}px`; // so the page holds still
+  }
+}

@@ -1,0 +1,116 @@
+// The picture of the data: regions, the line and its fan, and a step in two beats.
+//
+// A moment has a column's `frame` and its index `i`, the earlier frames that are `recent`, and how
+// much `detail` to draw. Its `phase` runs from 0 to 1: the row lights up, then the arrows grow, and
+// then the line swings.
+
+const SECOND_BEAT = 0.4;
+const [PLAIN, MARKED, EXPLAINED] = [0, 1, 2];
+const FAN = 30;
+
+function beats(phase) {
+  const part = (from, to) => (1 - Math.cos(Math.PI * clamp((phase - from) / (to - from), 0, 1))) / 2;
+  return { lit: part(0, 0.2), grown: part(SECOND_BEAT, 0.62), swung: part(0.64, 0.95) };
+}
+
+function drawPoints(pen, scene, label, point) {
+  const radius = (label.length > 400 ? 2.2 : 3) * pen.u, [minus, positive] = scene.classColours;
+  const dots = [shape(minus, radius + 1, 3), shape(positive, radius, 24)];
+  label.forEach((sign, k) => pen.stamp(dots[+(sign > 0)], point(k)));
+}
+
+/** Draw a moment, and return how many of the drawn points are right. */
+function drawPicture(pen, scene, column, moment, facts) {
+  const { frame, i, phase, detail, recent } = moment, { x, y, label } = column.points, n = x.length;
+  const { lit, swung } = beats(phase), visiting = detail > PLAIN && ![START, ENDED].includes(frame.case[i]);
+  const point = (k) => [x[k], y ? y[k] : (frame.levels[i * n + k] * scene.height) / 127];
+  let line = scene.flat ? vector(frame, i, "p") : [0, frame.length[i], 0];
+  if (scene.flat && phase < 1 && moment.previous) line = between(vector(...moment.previous, "p"), line, swung);
+  const shifted = (by) => plus(line, [0, 0, by]), flipped = (side) => side.map((v) => -v);
+
+  const explained = visiting && detail === EXPLAINED && scene.flat;
+  if (explained) pen.fill(pen.corners, "paper", 0.5); // the other points step back
+  pen.fill(cut(pen.corners, line).inside, scene.classColours[1], 0.11);
+  pen.fill(cut(pen.corners, flipped(line)).inside, scene.classColours[0], 0.11);
+  if (!y) drawPoints(pen, scene, label, point);
+  if (scene.flat && !explained) {
+    recent.slice(-FAN).forEach((earlier, k, all) => pen.line(vector(...earlier, "p"), "after", 1, { alpha: 0.1 + (0.25 * k) / all.length }));
+  }
+  if (column.marginLines && (line[0] || line[1])) {
+    pen.fill(cut(cut(pen.corners, shifted(1)).inside, flipped(shifted(-1))).inside, "before", 0.08);
+    for (const side of [-1, 1]) pen.line(shifted(side), "before", 1, { alpha: 0.45 });
+  }
+  if (scene.truth) pen.line(scene.truth, "ink", 1.5, { dash: [9, 5] });
+  if (facts.widest) pen.line(facts.widest, "ink", 2, { dash: [2, 4] });
+
+  const ring = n > 400 ? shape(pen.theme.ink, 3.5 * pen.u, 24, 0.8) : shape(pen.theme.ink, 6.5 * pen.u, 24, 1.2 * pen.u);
+  let right = 0;
+  for (let k = 0; k < n; k++) {
+    const p = point(k);
+    if (label[k] * (y ? scoreOf(line, p) : p[1]) > 0) right++;
+    else pen.stamp(ring, p, explained ? 0.2 : 0.65);
+  }
+  const waiting = phase < 1 && swung === 0 && !column.servedAs && [UPDATED, CAPPED].includes(frame.case[i]);
+  pen.line(line, waiting ? "before" : "after", 3);
+  if (!visiting) return right;
+
+  const visited = scene.flat ? vector(frame, i, "x").slice(0, 2) : [frame.visitX[i], frame.visitY[i]];
+  pen.stamp(shape(pen.theme.point, Math.round(22 - 12 * lit) * pen.u, 32, 2.5 * pen.u), visited);
+  pen.reserve(visited, 10);
+  if (explained) drawStep(pen, column, moment, visited);
+  const isPlus = frame.y[i] > 0;
+  pen.stamp(shape(scene.classColours[+isPlus], (isPlus ? 4.5 : 6) * pen.u, isPlus ? 24 : 3), visited);
+  return right;
+}
+
+/** The row's margin against the old line, and then w + τ·y·x = the new w. */
+function drawStep(pen, column, { frame, i, phase }, visited) {
+  const { lit, grown, swung } = beats(phase), kind = frame.case[i], y = frame.y[i];
+  const [before, change, after] = ["w", "d", "u"].map((name) => vector(frame, i, name));
+  const moves = kind === UPDATED || kind === CAPPED, pushed = kind !== PASSIVE && grown > 0, notes = [];
+  if (column.servedAs) pen.line(between(before, after, swung), moves && !swung ? "before" : "after", 1.5);
+  if (moves && swung) pen.line(before, "before", 2, { dash: [7, 5] });
+
+  if (before[0] || before[1]) {
+    const onLine = between(visited, foot(before, visited), lit), across = [-before[1], before[0]];
+    if (column.marginLines && frame.m[i] < 1) {
+      const onBand = between(visited, foot(before, visited, y), lit);
+      if (moves && swung) pen.line(plus(before, [0, 0, -y]), "before", 1, { dash: [3, 5] });
+      pen.segment(visited, onBand, "loss", 2, { dash: [3, 3] });
+      if (frame["ℓ"] && !column.bowl) notes.push(["ℓ", between(onBand, visited, 0.25), across.map((v) => -v), "loss", lit]);
+    }
+    pen.segment(visited, onLine, "margin", 3.5);
+    notes.push(["m", between(visited, onLine, 0.5), across, "margin", lit]);
+  }
+
+  // Weights and data differ in scale, so the three arrows share one factor, and still add up.
+  const { left, top, width, height } = pen.area, [ox, oy] = pen.at([0, 0]), size = Math.min(width, height);
+  const central = Math.min(ox - left, left + width - ox, oy - top, top + height - oy) > 0.33 * size;
+  const base = central ? [0, 0] : between(pen.corners[0], pen.corners[2], 0.5), sum = plus(before, change);
+  const toEdge = (w) => Math.min(...[0, 1].map((j) => Math.abs((pen.corners[w[j] > 0 ? 2 : 0][j] - base[j]) / w[j])));
+  const longest = 0.8 * Math.min(toEdge(before), toEdge(sum)), factor = longest < Infinity ? longest : 1;
+  const [old, fresh] = [before, sum].map((w) => plus(base, w, factor));
+
+  const shrink = central ? 1 : (0.28 * size * pen.pixel) / (Math.hypot(...visited) || 1), tip = plus(base, visited, shrink);
+  if (central || pushed) pen.arrow(base, tip, "point", 1.2, { dash: [2, 4], alpha: central ? lit : grown, name: "x" });
+  notes.push(["x", visited, visited, "point", lit]);
+  if (!central && pushed) notes.push(["along x", tip, visited, "point", grown]);
+  if (pushed && frame.s0) {
+    const along = vector(frame, i, "s"), share = Math.hypot(along[0], along[1]) / Math.hypot(...visited);
+    const times = share > 0 && share < Infinity ? 2 ** Math.round(-Math.log2(share)) : 1, end = plus(base, along, times * shrink);
+    pen.arrow(base, end, "along", 1.5, { dash: [2, 4], alpha: grown, name: "Σx" });
+    notes.push([times === 1 ? "Σx" : `Σx × ${figure(times, 3)}`, end, along, "along", grown]);
+  }
+  const outward = (w, side) => plus(plus([0, 0], w, 1 / (Math.hypot(w[0], w[1]) || 1)), change, side / (Math.hypot(change[0], change[1]) || 1));
+  pen.arrow(base, old, kind === PASSIVE ? "after" : "before", 3, { name: "before" });
+  notes.unshift(["w", old, outward(before, -1.2), kind === PASSIVE ? "after" : "before"]);
+  if (pushed) {
+    const colour = frame.s0 ? "along" : "point";
+    if (moves && swung) pen.arrow(base, between(old, fresh, swung), "after", 3);
+    pen.arrow(old, between(old, fresh, grown), colour, 3, { name: "change" });
+    for (const share of [0, 0.25, 0.5, 0.75, 1]) pen.reserve(between(old, fresh, share), 4);
+    notes.splice(1, 0, [column.perEpoch ? "+ sum of τ·y·x" : `+ ${column.push}`, between(old, fresh, 0.5), plus(before, sum), colour, grown]);
+    if (moves) notes.splice(1, 0, ["new w", fresh, outward(sum, 1.2), "after", swung]);
+  }
+  for (const note of notes) pen.label(...note);
+}

@@ -1,0 +1,63 @@
+"""The curves that the switch under the pictures offers."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from linclf.plots import style
+from linclf.plots.context import Context
+from linclf.plots.curves import Row, Series, angles
+from linclf.trace import Trace
+
+MAX_WEIGHTS = 3
+PANELS = ("accuracy", "hinge", "weights", "cost", "angle", "mistakes", "arithmetic", "space")
+
+
+def curves(traces: Sequence[Trace], context: Context) -> dict[str, list[Any]]:
+    """For each kind of curve that applies, a figure for each trace."""
+    last = max(trace.n_steps for trace in traces)
+    row = Row(last, context.log, [trace.status == "diverged" for trace in traces])
+    colours = [style.colour_of(k) for k in range(len(traces))]
+
+    def one_each(name: str, values: list[Any]) -> list[list[Series]]:
+        return [
+            [] if own is None else [Series(name, trace.steps, own, colour)]
+            for trace, own, colour in zip(traces, values, colours, strict=True)
+        ]
+
+    accuracy = one_each("training", [trace.accuracy for trace in traces])
+    if context.held_out:
+        for column, trace in zip(accuracy, traces, strict=True):
+            held_out = trace.accuracy_on(*context.held_out)
+            column.append(Series("held-out", trace.steps, held_out, style.GREY, "dot"))
+    for column in accuracy:  # w = 0 gets nothing right, which would squash the rest of the curve
+        if len(column[0].steps) > 1 and column[0].values[0] == 0:
+            column[:] = [s._replace(steps=s.steps[1:], values=s.values[1:]) for s in column]
+    rows = {"accuracy": row.figures(accuracy, "accuracy", ".1%", include=[1], tickformat="~%")}
+
+    if (truth := context.truth) is not None:
+        degrees = one_each("angle", [angles(trace.weights, truth) for trace in traces])
+        rows["angle"] = row.figures(degrees, "angle to true line", include=[0], ticksuffix="°")
+    costs = [t.squared_error if t.model.converges_to == "least squares" else None for t in traces]
+    if any(cost is not None for cost in costs):
+        rows["cost"] = row.figures(one_each("J", costs), "cost J", log_y=True)
+    hinge = one_each("hinge loss", [trace.hinge_loss for trace in traces])
+    rows["hinge"] = row.figures(hinge, "total hinge loss", log_y=True)
+
+    # The same features in every column: those whose final weights are largest, all told.
+    sizes = sum(abs(t.coef) / (abs(t.coef).max() or 1) for t in traces)
+    shown = sorted(np.argsort(-np.asarray(sizes), kind="stable")[:MAX_WEIGHTS].tolist())
+    looks = [
+        (j, style.text(context.feature_names[j], 16), style.SERIES_COLOURS[k], style.DASHES[k])
+        for k, j in enumerate(shown)
+    ] + [(-1, "bias", style.GREY, "dot")]
+    weights = [
+        [Series(name, t.steps, t.weights[:, j], colour, dash) for j, name, colour, dash in looks]
+        for t in traces
+    ]
+    some = len(shown) < len(context.feature_names)
+    rows["weights"] = row.figures(weights, "largest weights" if some else "weights")
+    if any(mistakes := row.mistakes(traces, colours)):
+        rows["mistakes"] = mistakes
+    return rows
