@@ -65,6 +65,7 @@ def row(*parts: str) -> str:
     return f"<mrow>{''.join(drawn)}</mrow>"
 
 
+@cache
 def typeset(formula: str, live: bool) -> str:
     """With its symbols or, if `live`, with places for their values."""
 

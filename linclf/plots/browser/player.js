@@ -39,7 +39,7 @@ class Player {
       this.tabbed = false;
       if (target.closest?.(".st-key-share, a") && this.playing) this.go(this.step); // a link names the step on the screen
     });
-    listen("linclf-overlay", () => this.plot());
+    listen("linclf-overlay", () => window.linclfOverlay.id === this.data?.id && this.plot());
     listen("pagehide", () => this.remember());
     this.resizer = new ResizeObserver(() => requestAnimationFrame(() => this.size !== this.sizeNow() && this.plot()));
     this.resizer.observe(root);
