@@ -7,8 +7,10 @@ import numpy as np
 from river.linear_model import PAClassifier
 from sklearn.linear_model import SGDClassifier
 
+from benchmarks.fitting import text_like
 from benchmarks.timing import problem, race, report
 from linclf import PA, PA1, PA2, datasets, record
+from linclf.compat import to_river
 
 
 def _peer(**options: Any) -> SGDClassifier:
@@ -34,6 +36,15 @@ def one_row() -> None:
         lambda: list(map(ours.predict_one, rows)), lambda: list(map(river.predict_one, dicts))
     )
     report("predict_one beside River", f"{slow / fast:.1f}x ({fast / 5000 * 1e6:.1f} µs)", "3x")
+
+    adapted = to_river(PA1(0.1, fit_intercept=False))
+    river = river.clone()
+    for name, arguments in (("learn_one", (dicts, labels)), ("predict_one", (dicts,))):
+        calls = (getattr(model, name) for model in (adapted, river))
+        fast, slow = race(*(lambda c=c, a=arguments: list(map(c, *a)) for c in calls), budget=60)
+        result = f"{slow / fast:.1f}x ({fast / 5000 * 1e6:.1f} µs)"
+        report(f"{name} through the adapter beside River", result, "2x")
+    assert list(map(adapted.predict_one, dicts)) == list(map(river.predict_one, dicts))
 
     models = [
         m.partial_fit(X[:9], y[:9], [0, 1])
@@ -68,6 +79,17 @@ def predicting() -> None:
         f"{ratios[worst]:.1f}x, up to {max(ratios.values()):.0f}x",
         "1x",
     )
+
+
+def predicting_wide() -> None:
+    X, y = text_like(5000)[0], np.arange(5000) % 100
+    ours, theirs = PA1(max_epochs=1).fit(X, y), _peer(max_iter=1, tol=None).fit(X[:200], y[:200])
+    theirs.coef_, theirs.intercept_ = ours.coef_, ours.intercept_
+    for n in (1, 100, 1000, 5000):
+        assert (ours.predict(X[:n]) == theirs.predict(X[:n])).all()
+        fast, slow = race(partial(ours.predict, X[:n]), partial(theirs.predict, X[:n]))
+        result = f"{slow / fast:.1f}x ({fast * 1e3:.2f} ms)"
+        report(f"predict, {n:,} sparse rows 100,000 wide, 100 classes", result, "1x")
 
 
 def _plain_loop(X: np.ndarray, y: np.ndarray, rows: np.ndarray, step_size: Any) -> list[Any]:
@@ -108,4 +130,5 @@ def recording() -> None:
 def main() -> None:
     one_row()
     predicting()
+    predicting_wide()
     recording()

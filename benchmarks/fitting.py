@@ -64,11 +64,9 @@ def dense() -> None:
                 report(f"  fit {case}", " ".join(f"{r:5.1f}" for r in ratios.values()))
                 found |= {f"{name}, {case}": r for name, r in ratios.items()}
     print("  columns:", ", ".join(ratios))
-    worst, under = min(found, key=found.__getitem__), sum(r < 2.5 for r in found.values())
+    worst, under = min(found, key=found.__getitem__), sum(r < 2 for r in found.values())
     report("Dense fit, geometric mean", f"{gmean(list(found.values())):.1f}x", "4x")
-    report(
-        f"Dense fit, worst ({worst})", f"{found[worst]:.1f}x; {under} of {len(found)} under 2.5x"
-    )
+    report(f"Dense fit, worst ({worst})", f"{found[worst]:.1f}x; {under} of {len(found)} under 2x")
 
 
 def bandwidth() -> None:
@@ -116,16 +114,17 @@ def vowpal_wabbit(X: Any, y: np.ndarray) -> None:
 
 def others() -> None:
     X, y = text_like()
-    for what, data, goal in [
-        ("CSR fit, text-like", (X, y), "2x"),
-        ("Ten-class fit, 50,000 x 64", problem(50_000, 64, classes=10), "4x"),
-    ]:
-        ratios = [
-            ratio(ours, theirs, *data)
-            for order in ("cyclic", "shuffle")
-            for ours, theirs in pairs(order, 64, only=(Perceptron, PA1, PA2))
-        ]
-        report(what, f"{gmean(ratios):.1f}x ({min(ratios):.1f} to {max(ratios):.1f})", goal)
+    for order in ("cyclic", "shuffle"):
+        found = [ratio(ours, theirs, X, y) for ours, theirs in pairs(order, 1)]
+        report(f"CSR fit, text-like, {order}", " ".join(f"{r:5.1f}" for r in found), "2x")
+    data = problem(50_000, 64, classes=10)
+    ratios = [
+        ratio(ours, theirs, *data)
+        for order in ("cyclic", "shuffle")
+        for ours, theirs in pairs(order, 64, only=(Perceptron, PA1, PA2))
+    ]
+    spread = f"{gmean(ratios):.1f}x ({min(ratios):.1f} to {max(ratios):.1f})"
+    report("Ten-class fit, 50,000 x 64", spread, "4x")
     vowpal_wabbit(X, y)
 
 

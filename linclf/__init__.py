@@ -1,8 +1,11 @@
 """Online linear classifiers: Perceptron, ADALINE, Passive-Aggressive and their relatives."""
 
+from importlib import import_module
+
 from linclf.errors import DivergenceWarning
 from linclf.learners import LEARNERS
 from linclf.learners.adaline import AdalineGD, AdalineSGD
+from linclf.learners.logistic import BayesianLogistic, LogisticSGD
 from linclf.learners.passive_aggressive import PA, PA1, PA2
 from linclf.learners.perceptron import AveragedPerceptron, Perceptron, PocketPerceptron
 from linclf.learners.second_order import AROW, CW, SCW1, SCW2
@@ -22,7 +25,9 @@ __all__ = [
     "AdalineGD",
     "AdalineSGD",
     "AveragedPerceptron",
+    "BayesianLogistic",
     "DivergenceWarning",
+    "LogisticSGD",
     "Perceptron",
     "PocketPerceptron",
     "Trace",
@@ -30,3 +35,9 @@ __all__ = [
     "record",
     "show",
 ]
+
+
+def __getattr__(name: str) -> object:
+    if name == "compat":  # only on demand, because it needs River
+        return import_module("linclf.compat")
+    raise AttributeError(f"module 'linclf' has no attribute {name!r}")

@@ -10,7 +10,6 @@ from sklearn.base import clone
 from linclf.engine import measure, orders
 from linclf.engine.parts import SERVED, Log
 from linclf.learners import inputs
-from linclf.learners.averaging import Averaged
 from linclf.learners.base import Learner
 from linclf.learners.trainer import Trainer
 
@@ -91,7 +90,7 @@ class Tape:
         """The snapshots of `Log` after each of the sorted marks, in the state's units."""
         trainer, rows, counts = self._first.copy(), self.rows, marks
         (run,) = trainer.state.runs
-        if self.model.rests:
+        if self.model.rests and not self.model.averages:
             rows = rows[self._taken - 1]
             counts = np.searchsorted(self._taken, marks, "right")
         is_new = np.diff(counts, prepend=-1) > 0
@@ -162,7 +161,7 @@ class Trace(Tape):
         size = X.shape[1] + 1
         room = min(_MEASURE_BUDGET / (X.size + X.shape[0]), max_weights / size)
         changes = self.update_steps
-        if self.model.keep is Averaged:  # a mean moves on passive steps too
+        if self.model.averages:  # a mean moves on passive steps too
             changes = np.arange(1, self.n_steps + 1)
         self.complete = len(changes) <= max(room, 60)
         if self.complete:

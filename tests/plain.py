@@ -3,6 +3,8 @@
 from math import sqrt
 
 import numpy as np
+from scipy.optimize import brentq
+from scipy.special import expit
 from scipy.stats import norm as gaussian
 
 SETTINGS = {"eta": 0.002, "C": 0.05, "r": 2.0, "confidence": 0.8}
@@ -27,6 +29,7 @@ def first_order(name, m, q, eta=1.0, C=1.0):
         "pocket": eta * (m <= 0),
         "adaline-sgd": eta * (1 - m),
         "adaline-gd": eta * (1 - m),
+        "logistic-sgd": eta * expit(-m),
         "pa": loss / q,
         "pa1": min(C, loss / q),
         "pa2": loss / (q + 1 / (2 * C)),
@@ -36,6 +39,9 @@ def first_order(name, m, q, eta=1.0, C=1.0):
 def second_order(name, m, v, r=1.0, C=1.0, confidence=0.9):
     if name == "arow":
         return ((1 - m) / (v + r), 1 / (v + r)) if m < 1 else (0, 0)
+    if name == "logistic-bayes":
+        alpha = brentq(lambda a: a - expit(-(m + a * v)), 0, 1, xtol=1e-300, rtol=1e-15)
+        return alpha, alpha * (1 - alpha) / (1 + alpha * (1 - alpha) * v)
     phi = gaussian.ppf(confidence)
     psi, zeta = 1 + phi**2 / 2, 1 + phi**2
     alpha = max(0, (-m * psi + sqrt(m * m * phi**4 / 4 + v * phi**2 * zeta)) / (v * zeta))
@@ -49,18 +55,18 @@ def second_order(name, m, v, r=1.0, C=1.0, confidence=0.9):
     return alpha, alpha * phi / (sqrt(u) + v * alpha * phi)
 
 
-def steps(name, X, y, rows, diagonal=False, start=None, **parameters):
+def steps(name, X, y, rows, diagonal=False, start=None, forgetting=0, **parameters):
     """Each step's quantities by their symbols, with w before it and u after it, the bias last."""
     X = np.column_stack([X, np.ones(len(X))])
     w = np.zeros(X.shape[1]) if start is None else np.array(start, float)
     sigma, pending = np.eye(len(w)), 0
     for t, i in enumerate(rows, 1):
         x, m = X[i], y[i] * (w @ X[i])
-        if name in ("cw", "arow", "scw1", "scw2"):
+        if name in ("cw", "arow", "scw1", "scw2", "logistic-bayes"):
             s = sigma @ x
             alpha, beta = second_order(name, m, x @ s, **parameters)
             own, change = {"v": x @ s, "α": alpha, "β": beta, "s": s}, alpha * y[i] * s
-            sigma = sigma - beta * np.outer(s, s)
+            sigma = sigma - beta * np.outer(s, s) + forgetting * np.eye(len(w))
             sigma = np.diag(np.diag(sigma)) if diagonal else sigma
         else:
             tau = first_order(name, m, x @ x, **parameters)
@@ -73,11 +79,11 @@ def steps(name, X, y, rows, diagonal=False, start=None, **parameters):
         w = u
 
 
-def train(name, X, y, rows, **options):
+def train(name, X, y, rows, average=False, **options):
     """The final weights, bias last."""
     taken = list(steps(name, X, y, rows, **options))
     seen = [taken[0]["w"], *(step["u"] for step in taken)]
-    if name == "averaged":
+    if average or name == "averaged":
         return np.mean(seen[1:], axis=0)
     if name == "pocket":
         return min(seen, key=lambda w: np.sum(y * (X @ w[:-1] + w[-1]) <= 0))

@@ -35,7 +35,7 @@ def copy(tmp_path):
 
 def test_importing_the_library_loads_no_app():
     script = "import sys, linclf.datasets, linclf.theory, linclf.experiments; print(*sys.modules)"
-    assert not {"streamlit", "plotly"} & set(python(script, ROOT))
+    assert not {"streamlit", "plotly", "river"} & set(python(script, ROOT))
 
 
 def test_compiled_code_is_reused_unless_it_is_damaged_or_a_rule_is_edited(copy):

@@ -25,7 +25,9 @@ def learn(
 
         visit = look(problem, rows[t], weights.w, count)
         norm, weight = update.measure(visit)
-        step = ask(rule, visit.margin, norm, weight) if norm > 0 else 0.0
+        step = ask(rule, visit.margin, norm, problem.heaviest or weight) if norm > 0 else 0.0
+        if problem.heaviest:
+            step *= weight / problem.heaviest
         if not abs(visit.margin) + abs(step * norm) < HUGE:  # also catches NaN and inf in the row
             return DIVERGED
         if log is not None:
@@ -35,7 +37,7 @@ def learn(
         count.place += 1
         count.mistakes += visit.margin <= 0
         count.updates += update.apply(weights, visit, step, norm)
-        weights.review(problem, count)
+        weights.review(problem, visit, count)
         if log is not None:
             log.snapshot(update, weights, count.steps)
 

@@ -40,12 +40,12 @@ def visits(order: str, n: int, seed: int, steps: int) -> np.ndarray:
     return rows[:steps]
 
 
-def blocks(order: str, n: int, seed: int, epochs: int) -> Iterator[np.ndarray]:
-    """The same visits in blocks, which all reuse one buffer."""
+def blocks(order: str, n: int, seed: int, epochs: int, first: int = 0) -> Iterator[np.ndarray]:
+    """The same visits from epoch `first` on, in blocks which all reuse one buffer."""
     size = max(1, _BLOCK // 8 // n) * n if order == "shuffle" or n < _BLOCK else _BLOCK
-    buffer = np.empty(min(size, epochs * n), np.uint32)
-    for first in range(0, epochs * n, size):
-        rows = buffer[: epochs * n - first]
-        if first == 0 or order != "cyclic" or size % n:
-            _fill(rows, ORDERS.index(order), n, seed, first)
+    buffer = np.empty(min(size, (epochs - first) * n), np.uint32)
+    for step in range(first * n, epochs * n, size):
+        rows = buffer[: epochs * n - step]
+        if step == first * n or order != "cyclic" or size % n:
+            _fill(rows, ORDERS.index(order), n, seed, step)
         yield rows

@@ -37,6 +37,7 @@ class Problem(NamedTuple):
     epoch: int  # steps in an epoch
     positive: int  # the class that counts as +1
     tolerance: float  # how near to rest a margin must be to converge; below 0, never stop
+    heaviest: float  # if not 0, a row takes its weight's share of the step that this one would
     scattered: bool  # whether it pays to load rows ahead
 
 
@@ -125,7 +126,7 @@ class Last(NamedTuple):
     def shift(self, j: Any, change: float, steps: int) -> None:
         self.w[j] += change
 
-    def review(self, problem: Problem, count: Any) -> None:
+    def review(self, problem: Problem, visit: Visit, count: Any) -> None:
         """Called after every step."""
 
     def served(self, j: Any, steps: int) -> Any:
@@ -139,8 +140,12 @@ class Last(NamedTuple):
     def restart(self) -> None:
         """Make `w`, which has just been set from outside, the weights that predict."""
 
-    def begin(self) -> None:
-        """Get ready for other rows."""
+    def begin(self, in_passing: bool) -> None:
+        """Get ready for other rows, which may be too few of a stream to judge anything by."""
+
+    def vectors(self) -> tuple[str, ...]:
+        """The fields that have an entry for each weight."""
+        return ("w",)
 
 
 @part()

@@ -58,3 +58,12 @@ def _class_of(x: Any, width: int, W: Any, intercept: Any) -> int:
 @cache
 def class_of() -> Any:
     return fixed_call(_class_of, (np.zeros(1), 1, np.zeros((1, 1)), np.zeros(1)))
+
+
+@kernel
+def score_cells(weights: Any, counts: Any, unit: float, values: Any, columns: Any) -> float:
+    """One run's score of a sparse row, in time that goes by the row alone."""
+    score, steps = 0.0, counts[0].steps
+    for k in range(len(values)):
+        score += weights.served(columns[k], steps) * values[k]
+    return unit * (score + weights.served(len(weights.w) - 1, steps))

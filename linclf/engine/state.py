@@ -39,6 +39,7 @@ class State:
     def __init__(self, runs: list[Run], unit: float) -> None:
         self.runs, self.unit, self.width = runs, unit, len(runs[0].weights.w) - 1
         self.bias = True  # whether it learns one
+        self.heaviest: float | None = 0.0  # the largest weight of a row so far; None: not kept
         self.values: dict[str, float] = {}  # the rule's parameters, as last used
         self.lent: tuple[np.ndarray, np.ndarray] | None = None  # coef and intercept
         self.version = 0  # raised after every change of the weights

@@ -2,6 +2,7 @@
 
 from linclf.learners.adaline import AdalineGD, AdalineSGD
 from linclf.learners.base import Learner
+from linclf.learners.logistic import BayesianLogistic, LogisticSGD
 from linclf.learners.passive_aggressive import PA, PA1, PA2
 from linclf.learners.perceptron import AveragedPerceptron, Perceptron, PocketPerceptron
 from linclf.learners.second_order import AROW, CW, SCW1, SCW2
@@ -20,4 +21,6 @@ LEARNERS: dict[str, type[Learner]] = {
     "arow": AROW,
     "scw1": SCW1,
     "scw2": SCW2,
+    "logistic-sgd": LogisticSGD,
+    "logistic-bayes": BayesianLogistic,
 }

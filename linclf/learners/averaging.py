@@ -15,6 +15,7 @@ class Averaged(NamedTuple):
 
     w: np.ndarray
     late: np.ndarray  # the sum of each change times the steps that were made before it
+    in_reserve: bool = False  # whether w predicts for now, and the mean only if a fit settles on it
 
     @classmethod
     def start(cls, w: np.ndarray) -> "Averaged":
@@ -28,7 +29,12 @@ class Averaged(NamedTuple):
         return self.w[j] - self.late[j] / max(steps, 1)
 
     def score(self, visit: Visit) -> float:
+        if self.in_reserve:
+            return visit.y * visit.margin
         return visit.y * visit.margin - dot(visit.X, visit.i, self.late)[0] / max(visit.steps, 1)
 
     def restart(self) -> None:
         self.late[:] = 0
+
+    def vectors(self) -> tuple[str, ...]:
+        return "w", "late"

@@ -32,6 +32,7 @@ class Learner(ClassifierMixin, BaseEstimator):
 
     _: KW_ONLY
     max_epochs: int | str = "auto"
+    average: bool | str = "auto"
     fit_intercept: bool = True
     class_weight: dict[Any, float] | str | None = None
     random_state: Any = 0
@@ -41,16 +42,18 @@ class Learner(ClassifierMixin, BaseEstimator):
     rule: ClassVar[Callable[..., float]]  # (margin, norm, row's weight, *parameters) -> step
     parameters: ClassVar[dict[str, Parameter]] = {}
     update: ClassVar[Any] = Direct  # how a step changes the weights
-    keep: ClassVar[Any] = Last  # which weights predict
+    keep: ClassVar[Any] = Last  # which weights predict, unless it averages
     per_epoch: ClassVar[bool] = False  # whether the steps wait for the epoch's end
     row_by_row: ClassVar[bool] = True  # whether a row's step needs no other row
     rests: ClassVar[bool] = True  # whether a step of size 0 leaves no mark at all
+    saturates: ClassVar[bool] = False  # whether a heavier row may get no larger a step
+    enough_epochs: ClassVar[int] = 20  # for a good model of data that no line separates
     unit: ClassVar[str | None] = None  # a parameter that only scales the weights
 
     # What is known of it.
     bound: ClassVar[Theorem | None] = None
-    converges_to: ClassVar[str] = "separation"  # with the margin that it asks; or "least squares"
-    margin_lines: ClassVar[bool] = True  # whether that margin is 1
+    converges_to: ClassVar[str] = "separation"  # or "least squares", or "least log loss"
+    margin_lines: ClassVar[bool] = True  # whether it asks for a margin of 1
     cap: ClassVar[str | None] = None  # the parameter that limits its step
 
     # What a reader is shown. A symbol in braces is a parameter's, m, ℓ, ‖x‖², v, α or a term.
@@ -58,7 +61,6 @@ class Learner(ClassifierMixin, BaseEstimator):
     loss: ClassVar[str] = "max(0, 1 − {m})"
     terms: ClassVar[dict[str, str]] = {}  # the formulas of any other symbols in it
     shrink_formula: ClassVar[str | None] = None  # β, if it keeps a covariance
-    served_as: ClassVar[str | None] = None  # what predicts, if not the last weights
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -75,6 +77,16 @@ class Learner(ClassifierMixin, BaseEstimator):
             shown.append(f"{spec.symbol} = {value if value == 'auto' else format(value, 'g')}")
         return f"{self.name} ({', '.join(shown)})" if shown else self.name
 
+    @property
+    def averages(self) -> bool:
+        """Whether the mean of its weights predicts at every step."""
+        return self.average != "auto" and bool(self.average)
+
+    @property
+    def served_as(self) -> str | None:
+        """What predicts, if not the last weights."""
+        return "mean so far" if self.averages else None
+
     def symbols(self, margin: np.ndarray, step: np.ndarray) -> dict[str, Any]:
         """The values of the parameters' symbols, at steps with these margins and sizes."""
         return {spec.symbol: getattr(self, name) for name, spec in self.parameters.items()}
@@ -85,6 +97,7 @@ class Learner(ClassifierMixin, BaseEstimator):
         if self.max_epochs != "auto":
             inputs.check_count("max_epochs", self.max_epochs)
         inputs.check_choice("order", getattr(self, "order", "cyclic"), orders.ORDERS)
+        inputs.check_choice("average", self.average, ("auto", True, False))
         inputs.check_choice("fit_intercept", self.fit_intercept, (True, False))
 
     def rule_values(self, data: Data) -> dict[str, float]:
@@ -97,6 +110,10 @@ class Learner(ClassifierMixin, BaseEstimator):
     def make_update(self, data: Data, values: dict[str, float], old: Any) -> Any:
         """A run's update for these rows. `old` is the one that it has had so far, or None."""
         return self.update()
+
+    def widened(self, update: Any, more: int) -> Any:
+        """That update with room for more features, before the bias."""
+        return update
 
     def work(self, cells: float, epoch: int) -> float:
         """About how many multiplications a step can take, on a row of this many cells."""
@@ -120,11 +137,10 @@ class Learner(ClassifierMixin, BaseEstimator):
         self, X: Any, y: Any, coef_init: Any = None, intercept_init: Any = None,
         sample_weight: Any = None,
     ) -> Self:  # fmt: skip
-        """Learn from scratch, until the run converges, diverges or has used `max_epochs`."""
+        """Learn from scratch, until the run converges, diverges or has used its epochs."""
         draft = self._draft(without=_LEARNT)
         trainer = Trainer.from_scratch(draft, X, y, coef_init, intercept_init, sample_weight)
-        trainer.run_epochs()
-        reason = trainer.finish()
+        reason = trainer.fit()
         object.__setattr__(self, "__dict__", draft.__dict__)
         self._warn(reason)
         return self
@@ -145,7 +161,7 @@ class Learner(ClassifierMixin, BaseEstimator):
     def learn_one(self, x: Any, y: Any, classes: Any = None) -> Self:
         """`partial_fit` for one row, given as for `predict_one`."""
         if (by_row := self.__dict__.get("_by_row")) is True:  # so a lone row sets up no buffer
-            by_row = self.__dict__["_by_row"] = RowTrainer(self)
+            by_row = self.__dict__["_by_row"] = RowTrainer.dense(self)
         if by_row and by_row.learn(x, y, classes):
             return self
         if "_state" in self.__dict__:

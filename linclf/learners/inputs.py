@@ -248,6 +248,11 @@ def row_weights(
     return weights
 
 
+def check_stream_weights(class_weight: Any) -> None:
+    if not isinstance(class_weight, dict | None):
+        raise ValueError(f"A stream cannot use class_weight={class_weight!r}: give a dict instead.")
+
+
 def whole(model: Any, X: Any, y: Any, sample_weight: Any) -> tuple[np.ndarray, Data]:
     """The classes and rows of a whole data set."""
     X = features(model, X, reset=True)
@@ -260,8 +265,7 @@ def whole(model: Any, X: Any, y: Any, sample_weight: Any) -> tuple[np.ndarray, D
 
 def chunk(model: Any, X: Matrix, y: Any, named: Any, sample_weight: Any) -> tuple[np.ndarray, Data]:
     """The same for part of a stream, whose classes may be `named`, or known already."""
-    if model.class_weight == "balanced":
-        raise ValueError('A stream cannot use class_weight="balanced": give a dict instead.')
+    check_stream_weights(model.class_weight)
     check_values(X)
     y, known = labels(y, X.shape[0]), vars(model).get("classes_")
     if known is None:

@@ -29,6 +29,7 @@ class PA(OnlineLearner):
 
     name = "PA"
     rule = pa_step
+    saturates = True
     bound = Theorem("Crammer et al., Theorem 2", "Σℓ²", "‖u‖²R²")
     formula = "{ℓ} / {‖x‖²}"
 
@@ -51,6 +52,7 @@ class PA1(OnlineLearner):
 
     name = "PA-I"
     rule = pa1_step
+    saturates = True
     parameters: ClassVar = {"C": AGGRESSIVENESS}
     bound = Theorem(
         "Crammer et al., Theorem 4", "mistakes", "max(R², 1/C)·(‖u‖² + 2CΣℓ*)",
@@ -78,6 +80,7 @@ class PA2(OnlineLearner):
 
     name = "PA-II"
     rule = pa2_step
+    saturates = True
     parameters: ClassVar = {"C": AGGRESSIVENESS}
     bound = Theorem(
         "Crammer et al., Theorem 5", "Σℓ²", "(R² + 1/(2C))·(‖u‖² + 2CΣℓ*²)",

@@ -7,7 +7,6 @@ import numpy as np
 from linclf.engine.compiling import helper, part
 from linclf.engine.parts import Last, Problem, Visit, look
 from linclf.engine.storage import dot
-from linclf.learners.averaging import Averaged
 from linclf.learners.base import OnlineLearner
 from linclf.learners.definition import Theorem, learner
 from linclf.learners.inputs import Parameter
@@ -42,6 +41,7 @@ class Perceptron(OnlineLearner):
     loss = "max(0, −{m})"
 
 
+@learner
 class AveragedPerceptron(Perceptron):
     """Learn as the perceptron does, and predict with the mean of its weights after every step.
 
@@ -53,9 +53,7 @@ class AveragedPerceptron(Perceptron):
     """
 
     name = "Averaged perceptron"
-    keep = Averaged
-    rests = False
-    served_as = "mean so far"
+    average: ClassVar[bool] = True  # type: ignore[misc]
 
 
 @helper
@@ -72,29 +70,43 @@ def _errors(problem: Problem, w: Any, count: Any, enough: float) -> float:
 
 @part(like=Last)
 class Pocket(NamedTuple):
+    """The weights with the fewest errors or, on a stream, the longest run of right answers."""
+
     w: np.ndarray
     best: np.ndarray
     errors: np.ndarray  # those of `best`; below 0 until they are counted on these rows
     judged: np.ndarray  # the number of updates when w was last held against it
+    streaks: np.ndarray  # w's run of right answers, and the longest; below 0 if none is kept
+    in_passing: np.ndarray  # whether to go by those
 
     @classmethod
     def start(cls, w: np.ndarray) -> "Pocket":
-        return cls(w, w.copy(), np.array([-1.0]), np.array([-1]))
+        return cls(w, w.copy(), np.array([-1.0]), np.array([-1]), np.zeros(2), np.zeros(1, bool))
 
-    def review(self, problem: Problem, count: Any) -> None:
-        epoch = problem.epoch
+    def review(self, problem: Problem, visit: Visit, count: Any) -> None:
+        streaks, epoch = self.streaks, problem.epoch
+        streaks[0] = (streaks[0] + visit.weight) * (visit.margin > 0)
+        is_record = 0 <= streaks[1] <= streaks[0]
+        if is_record:
+            streaks[1] = streaks[0]
         if count.updates == self.judged[0]:
             return
-        if epoch > POCKET_EXACT and (epoch - count.place) % (epoch // 32):
+        if self.in_passing[0]:
+            if not is_record:
+                return
+        elif epoch > POCKET_EXACT and (epoch - count.place) % (epoch // 32):
             return
         self.judged[0] = count.updates
-        if self.errors[0] < 0:
-            self.errors[0] = _errors(problem, self.best, count, np.inf)
-        errors = _errors(problem, self.w, count, self.errors[0])
-        if errors < self.errors[0]:
-            self.errors[0] = errors
+        if self.in_passing[0] or self.has_fewer_errors(problem, count):
             for j in range(len(self.w)):
                 self.best[j] = self.w[j]
+
+    def has_fewer_errors(self, problem: Problem, count: Any) -> bool:
+        if self.errors[0] < 0:
+            self.errors[0] = _errors(problem, self.best, count, np.inf)
+        fewest = self.errors[0]
+        self.errors[0] = min(fewest, _errors(problem, self.w, count, fewest))
+        return self.errors[0] < fewest
 
     def served(self, j: Any, steps: int) -> Any:
         return self.best[j]
@@ -105,10 +117,15 @@ class Pocket(NamedTuple):
     def restart(self) -> None:
         self.best[:] = self.w
 
-    def begin(self) -> None:
+    def begin(self, in_passing: bool) -> None:
         self.errors[0] = self.judged[0] = -1
+        self.in_passing[0] = in_passing and self.streaks[1] >= 0
+
+    def vectors(self) -> tuple[str, ...]:
+        return "w", "best"
 
 
+@learner
 class PocketPerceptron(Perceptron):
     """Learn as the perceptron does, and predict with its weights that made the fewest errors.
 
@@ -121,7 +138,8 @@ class PocketPerceptron(Perceptron):
 
     name = "Pocket perceptron"
     keep = Pocket
-    row_by_row = rests = False
+    average: ClassVar[bool] = False  # type: ignore[misc]
+    rests = False
     served_as = "in the pocket"
 
     def work(self, cells: float, epoch: int) -> float:

@@ -6,6 +6,7 @@ Each has a rule for α and one for β. `v` is the row's variance xᵀΣx.
 import math
 from collections.abc import Callable
 from dataclasses import KW_ONLY
+from numbers import Real
 from typing import Any, ClassVar
 
 import numpy as np
@@ -34,25 +35,43 @@ CONFIDENCE = Parameter(
 class SecondOrder(OnlineLearner):
     _: KW_ONLY
     covariance: str = "auto"
+    forgetting: float = 0.0
 
     update = Covariance
+    enough_epochs = 8
     shrink: ClassVar[Callable[..., float]]  # (margin, v, α, *parameters) -> β
 
-    def make_update(self, data: Data, values: dict[str, float], old: Any) -> Covariance:
+    @property
+    def title(self) -> str:
+        return super().title + f", forgetting {self.forgetting:g}" * bool(self.forgetting)
+
+    @property
+    def rests(self) -> bool:  # type: ignore[override]
+        return not self.forgetting
+
+    def check_parameters(self) -> None:
+        super().check_parameters()
         inputs.check_choice("covariance", self.covariance, ("auto", "full", "diagonal"))
-        width = data.X.shape[1]
+        if not (isinstance(self.forgetting, Real) and 0 <= float(self.forgetting) < 1e6):
+            raise ValueError(f"forgetting must be from 0 to below 1e6, not {self.forgetting!r}.")
+
+    def make_update(self, data: Data, values: dict[str, float], old: Any) -> Covariance:
+        old = old or Covariance.identity(data.X.shape[1] + 1, self._is_diagonal(data.X.shape[1]))
+        if (diagonal := self._is_diagonal(data.X.shape[1])) != (len(old.spread) == 1):
+            raise inputs.changed_in_mid_stream("covariance", "full" if diagonal else "diagonal")
+        return old.with_settings(rules.bind(type(self).shrink, values), float(self.forgetting))
+
+    def _is_diagonal(self, width: int) -> bool:
         diagonal = width > FULL_WIDTH if self.covariance == "auto" else self.covariance != "full"
         if not diagonal and width > FULL_LIMIT:
             raise ValueError(
                 f"A full covariance takes at most {FULL_LIMIT:,} features, and X has {width:,}. "
                 'Use covariance="diagonal".'
             )
-        if old is None:
-            spread = np.ones((1, width + 1)) if diagonal else np.eye(width + 1)
-        elif (len(spread := old.spread) == 1) != diagonal:
-            raise inputs.changed_in_mid_stream("covariance", "full" if diagonal else "diagonal")
-        scratch = np.empty((2, len(spread)))
-        return Covariance(spread, scratch, rules.bind(type(self).shrink, values))
+        return diagonal
+
+    def widened(self, update: Covariance, more: int) -> Covariance:
+        return update.widened(more, self._is_diagonal(update.spread.shape[1] - 1 + more))
 
     def work(self, cells: float, epoch: int) -> float:
         update = self._state.runs[0].update
@@ -62,8 +81,7 @@ class SecondOrder(OnlineLearner):
     def covariance_(self) -> np.ndarray:
         """Σ, or its diagonal, for each row of `coef_`. The bias comes last, if there is one."""
         state = self._known()
-        spreads = [run.update.spread for run in state.runs]
-        stack = np.array([each[0] if len(each) == 1 else each.T @ each for each in spreads])
+        stack = np.array([run.update.matrix() for run in state.runs])
         stack.setflags(write=False)  # an edit to this copy would be lost
         return stack if state.bias else stack[:, *[slice(-1)] * (stack.ndim - 1)]
 
@@ -129,6 +147,7 @@ class CW(SecondOrder):
     name = "CW"
     rule = cw_step
     shrink = cw_shrink
+    saturates = True
     parameters: ClassVar = {"confidence": CONFIDENCE}
     margin_lines = False  # the margin that it asks for, φ√v, differs from row to row
     terms: ClassVar = PHI | {"ψ": "1 + {φ}² / 2", "ζ": "1 + {φ}²"}
@@ -157,6 +176,7 @@ class SCW1(SecondOrder):
     name = "SCW-I"
     rule = scw1_step
     shrink = cw_shrink
+    saturates = True
     parameters: ClassVar = {"C": AGGRESSIVENESS, "confidence": CONFIDENCE}
     margin_lines, cap = False, "C"
     terms, loss, shrink_formula = CW.terms, CW.loss, CW.shrink_formula
@@ -188,6 +208,7 @@ class SCW2(SecondOrder):
     name = "SCW-II"
     rule = scw2_step
     shrink = cw_shrink
+    saturates = True
     parameters: ClassVar = {"C": AGGRESSIVENESS, "confidence": CONFIDENCE}
     margin_lines, loss, shrink_formula = False, CW.loss, CW.shrink_formula
     terms: ClassVar = PHI | {

@@ -10,16 +10,18 @@ import numpy as np
 from linclf.engine import orders, rules
 from linclf.engine.compiling import fixed_call
 from linclf.engine.loop import BUDGET, CONVERGED, DIVERGED, converged, learn
-from linclf.engine.parts import Log, Problem
+from linclf.engine.parts import Last, Log, Problem
 from linclf.engine.state import Run, State
 from linclf.engine.storage import Data, unpack
-from linclf.learners import inputs
+from linclf.learners import inputs, stopping
+from linclf.learners.averaging import Averaged
 
 TOLERANCE = 1e-12  # how near to its resting margin a row must be for a run to have converged
 NEVER = -1.0  # the tolerance of a run that does not stop early
 _WORK_PER_CALL = 1e8  # multiplications between two chances for Python to notice Ctrl-C
 _CACHE_BYTES = 1 << 18  # larger data is worth loading ahead
 _SHARED_BYTES = 1 << 21  # a stretch of rows this large stays in the cache for the next class
+_FEW_ROWS = 100  # of a stream, too few to judge weights by
 _MANY_ROWS = 1000  # an epoch this long is worth a loop compiled for its rule alone
 
 
@@ -33,6 +35,8 @@ class Trainer:
         state.check_width(data.X)
         if state.runs[0].update is not None and model.fit_intercept != state.bias:
             raise inputs.changed_in_mid_stream("fit_intercept", state.bias)
+        if (averaged := type(state.runs[0].weights) is Averaged) != model.averages:
+            raise inputs.changed_in_mid_stream("average", averaged)
         if model.unit:
             values[model.unit] /= state.unit
         updates = [model.make_update(data, values, run.update) for run in state.runs]
@@ -41,13 +45,19 @@ class Trainer:
         state.values, state.bias = values, bool(model.fit_intercept)
         for k, run in enumerate(state.runs):
             run.update, run.status, run.counts["place"][0] = updates[k], BUDGET, 0
-            run.weights.begin()
+            begun = len(data.codes) == 1 or run.count("steps") > 0
+            run.weights.begin(len(data.codes) < _FEW_ROWS and begun)
+        heaviest = 0.0
+        if model.saturates and len(data.weights) and state.heaviest is not None:
+            named = model.class_weight.values() if isinstance(model.class_weight, dict) else ()
+            state.heaviest = heaviest = float(max(state.heaviest, data.weights.max(), *named))
         self.rule = rules.bind(type(model).rule, values)
         self.epoch, self.active = data.epoch, data.active
+        self.cells = data.X.size / len(data.codes)  # those stored in a row
         scattered = order != "cyclic" and data.X.data.nbytes > _CACHE_BYTES
         rows = unpack(data.X), data.codes, data.weights, float(state.bias), self.epoch
         positives = [1] if len(state.runs) == 1 else range(len(state.runs))
-        self.problems = [Problem(*rows, k, tolerance, scattered) for k in positives]
+        self.problems = [Problem(*rows, k, tolerance, heaviest, scattered) for k in positives]
 
     @classmethod
     def from_scratch(
@@ -75,10 +85,10 @@ class Trainer:
         return twin
 
     def epochs(self) -> int:
-        """For "auto": a million visits, or fewer where each costs more, in 5 to 5,000 epochs."""
+        """For "auto", the most: a million visits, or fewer dear ones, in 5 to 5,000 epochs."""
         if self.model.max_epochs != "auto":
             return int(self.model.max_epochs)
-        visits = min(1_000_000, int(2e7 / self.model.work(self.state.width, self.epoch)))
+        visits = min(1_000_000, int(2e7 / self.model.work(max(self.cells, 1), self.epoch)))
         return min(max(visits // self.epoch, 5), 5000)
 
     def rows(self, places: np.ndarray) -> np.ndarray:
@@ -88,7 +98,7 @@ class Trainer:
     def advance(self, rows: np.ndarray, logs: Sequence[Log] = (), loop: Any = learn) -> bool:
         """Visit `rows` with each run that has not ended, and say whether any still has not."""
         X, runs = self.data.X, self.state.runs
-        size = max(1, int(_WORK_PER_CALL / self.model.work(X.size / X.shape[0] + 10, self.epoch)))
+        size = max(1, int(_WORK_PER_CALL / self.model.work(self.cells + 10, self.epoch)))
         if len(runs) > 1 and isinstance(X, np.ndarray):
             size = min(size, max(256, _SHARED_BYTES // X[0].nbytes))
         for start in range(0, len(rows), size):
@@ -105,12 +115,29 @@ class Trainer:
                     self.state.version += 1
         return BUDGET in [run.status for run in runs]
 
-    def run_epochs(self) -> None:
-        loop = rules.inlined(learn, type(self.model).rule) if self.epoch >= _MANY_ROWS else learn
-        seed = inputs.as_seed(self.model.random_state)
-        for places in orders.blocks(self.order, self.epoch, seed, self.epochs()):
-            if not self.advance(self.rows(places), loop=loop):
-                return
+    def fit(self) -> str | None:
+        """Run the epochs, and `finish`. With "auto", stop when more would not help, and average."""
+        model, runs, most = self.model, self.state.runs, self.epochs()
+        chooses = model.max_epochs == "auto" and not model.per_epoch
+        in_reserve = chooses and model.average == "auto"
+        for run in runs if in_reserve else ():
+            run.weights = Averaged.start(run.weights.w)._replace(in_reserve=True)
+        loop = rules.inlined(learn, type(model).rule) if self.epoch >= _MANY_ROWS else learn
+        seed, done = inputs.as_seed(model.random_state), 0
+        patience = stopping.Patience(model, runs, self.epoch, most)
+        for end in patience.ends() if chooses else [most]:
+            blocks = orders.blocks(self.order, self.epoch, seed, end, first=done)
+            if not all(self.advance(self.rows(places), loop=loop) for places in blocks):
+                break
+            done = end
+        reason = self.finish()
+        if in_reserve:
+            steady = self.state.status != "budget" or patience.clean
+            for run in runs:
+                mean = run.weights.served(slice(None), run.count("steps"))
+                run.weights = Last(run.weights.w if steady else mean)
+            self.state.version += 1
+        return reason
 
     def finish(self) -> str | None:
         """`judge`, after noting any run that converged on its very last steps."""
@@ -137,25 +164,28 @@ class Trainer:
 
 def new_state(model: Any, start: np.ndarray) -> State:
     unit = float(getattr(model, model.unit)) if model.unit else 1.0
-    return State.starting_at(start, unit, model.keep)
+    return State.starting_at(start, unit, Averaged if model.averages else model.keep)
 
 
 class RowTrainer(Trainer):
-    """A trainer over a buffer of one dense row, which lasts until its model is changed."""
+    """A trainer over a buffer of one row, which lasts until its model is changed."""
 
-    def __init__(self, model: Any) -> None:
+    def __init__(self, model: Any, data: Data) -> None:
+        super().__init__(model, data)
         self.codes = {label: k for k, label in enumerate(model.classes_.tolist())}
-        rows = np.zeros((1, model._state.width))
-        self.row, self.code = rows[0], inputs.encode(model.classes_[:1], model.classes_)
-        super().__init__(model, Data(rows, self.code, inputs.NO_WEIGHTS))
-        self.calls = []
+        self.row, self.code, self.calls = data.X[0], data.codes, []
         for run, problem in zip(self.state.runs, self.problems, strict=True):
             parts = self.rule, run.update, run.weights, run.counts, None
             arguments = problem, np.zeros(1, np.uint32), *parts
             self.calls.append((run, partial(fixed_call(learn, arguments), *arguments)))
 
+    @classmethod
+    def dense(cls, model: Any) -> Self:
+        code = inputs.encode(model.classes_[:1], model.classes_)
+        return cls(model, Data(np.zeros((1, model._state.width)), code, inputs.NO_WEIGHTS))
+
     def learn(self, x: Any, label: Any, classes: Any) -> bool:
-        """Learn a row. If not, nothing has changed, and the long way will do it or say why."""
+        """Learn a dense row. If not, nothing has changed, and the long way does it or says why."""
         if type(x) is not np.ndarray or x.shape != self.row.shape:
             x = inputs.one_row(self.model, x)
             if type(x) is not np.ndarray:
@@ -169,13 +199,17 @@ class RowTrainer(Trainer):
         self.row[...] = x
         if self.state.lent:
             self.state.take_back()
+        return self.step()
+
+    def step(self) -> bool:
+        """Learn the row in the buffer, unless every run refuses it, most likely for a bad value."""
         refused: tuple[Run, ...] = ()
         for run, call in self.calls:
             if call() == BUDGET:
                 run.status = BUDGET
             else:
                 refused += (run,)
-        if len(refused) == len(self.calls):  # most likely for a bad value in the row
+        if len(refused) == len(self.calls):
             return False
         self.state.version += 1
         if refused or self.model.overshoots(run):

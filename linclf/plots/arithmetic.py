@@ -101,7 +101,8 @@ class Working:
         push = row(number(self.size), "·", number("y", True), "·", vector(self.along))
         total = vector("d") if model.per_epoch else push
         moved = _line(vector("w"), row("+", total), row("=", vector("u")), name="u")
-        moved += _worked("β", model.shrink_formula) if model.shrink_formula else ""
+        if model.shrink_formula:
+            moved += "<p>Then Σ loses β·(Σx)(Σx)ᵀ</p>" + _worked("β", model.shrink_formula)
         summed = _line(row("<mtext>sum so far</mtext>", "=", vector("d")), name="d")
         served = ""
         if model.served_as:
@@ -114,9 +115,14 @@ class Working:
             return {"says": _say(says), "working": first + beats}
 
         def still(says: str) -> dict[str, str]:
-            weights = _line(row(symbol("u", "w"), "=", vector("p")), name="u")
+            weights = _line(
+                row(symbol("u", "(w, b)" if model.fit_intercept else "w"), "=", vector("p")),
+                name="u",
+            )
             return {"says": says, "working": f"<p>{says}</p>{weights}"}
 
+        stays = "[w] stays, and the mean drifts towards it" if model.averages else "nothing moves"
+        ending = {"budget": "ended at", "converged": "converged at", "diverged": "had diverged by"}
         add = f"So add [{self.push}] to [w], with [{self.size}]"
         if model.per_epoch:
             updated = case("The epoch ends: add the sum of its [τ·y·x] to [w].", moved)
@@ -127,21 +133,24 @@ class Working:
             )
         cases = {
             START: still("The start: no row has been visited."),
-            PASSIVE: case("Passive: the step is 0, so nothing moves.", ""),
+            PASSIVE: case(f"Passive: the step is 0, so {stays}.", ""),
             UPDATED: updated,
             CAPPED: case(f"{add} capped at {model.cap}. Its margin becomes {{then}}.", moved),
             SUMMING: case("Its [τ·y·x] joins a sum, which waits for the epoch's end.", summed),
-            ENDED: still(f"This run ended at step {self.tape.n_steps:,}."),
+            ENDED: still(f"This run {ending[self.tape.status]} step {self.tape.n_steps:,}."),
         }
         return list(cases.values())
 
     def verdicts(self) -> list[str]:
-        """What the first beat says of a row that is wrong, right but not at rest, or at rest."""
-        wanted = "1" if self.model.margin_lines else "what it asks"
+        """What the first beat says of a row that is wrong, right but restless, at rest, or first."""
+        wanted = "not 1" if self.model.margin_lines else "not the {asked} that it asks"
+        if self.model.converges_to == "least log loss":
+            wanted = "which leaves some doubt"
         return [
             _say("Row {row} is a mistake: its margin [m] is {m}."),
-            _say(f"Row {{row}} is right, but its margin [m] is {{m}}, not {wanted}."),
+            _say(f"Row {{row}} is right, but its margin [m] is {{m}}, {wanted}."),
             _say("Row {row} is right: its margin [m] is {m}."),
+            _say("There is no line while [w] is 0, so row {row} counts as a mistake."),
         ]
 
     def numbers(self, steps: np.ndarray, at: Moments) -> dict[str, np.ndarray]:
@@ -154,8 +163,9 @@ class Working:
         for name, formula in (model.terms | {"ℓ": model.loss, "β": model.shrink_formula}).items():
             values[name] = formula and evaluate(formula, values)
         values["ℓ"] = values["ℓ"] * (at.size != 0)  # or it is rounding error
+        values["asked"] = at.margin + values["ℓ"]
         values["then"] = y * np.einsum("ij,ij->i", at.after, x)
-        change = at.pending if model.per_epoch else at.after - at.before
+        change = _tidy(at.pending) if model.per_epoch else at.after - at.before
         vectors = {"x": x, "w": _tidy(at.before), "u": _tidy(at.after), "p": at.served, "d": change}
         vectors |= {"s": at.directions(y)} if self.second else {}
         for name, vector in vectors.items():
@@ -173,7 +183,9 @@ class Working:
             case = np.where(at.step % tape.epoch == 0, UPDATED, SUMMING)
         case[steps == 0], case[steps > tape.n_steps] = START, ENDED
         verdict = np.where(at.margin <= 0, 0, np.where(at.size != 0, 1, 2))
-        used = _NAME.findall("".join(kind["says"] + kind["working"] for kind in self.cases))
+        verdict[~at.before.any(axis=1)] = 3
+        texts = [*self.verdicts(), *(kind["says"] + kind["working"] for kind in self.cases)]
+        used = _NAME.findall("".join(texts))
         used += [f"{name}{j}" for name in vectors for j in "01b" if f"{name}{j}" in values]
         found = {name: np.broadcast_to(values[name], len(steps)) for name in used}
         return found | {"case": case, "verdict": verdict}

@@ -7,12 +7,12 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from scipy.special import ndtri
+from scipy.special import expit, ndtri
 
 _PYTHON = {"−": "-", "·": "*", "²": "**2", "⁴": "**4", "≤": "<=", "≥": ">=", ", else": " else"}
-_PYTHON |= {"√": "sqrt", "Φ⁻¹": "quantile"}
+_PYTHON |= {"√": "sqrt", "Φ⁻¹": "quantile", "σ": "sigmoid"}
 _FUNCTIONS = {"max": np.maximum, "min": np.minimum, "sqrt": np.sqrt, "quantile": ndtri}
-_FUNCTIONS |= {"log": np.log, "exp": np.exp}
+_FUNCTIONS |= {"log": np.log, "exp": np.exp, "sigmoid": expit}
 _SIGNS = {ast.Add: "+", ast.Sub: "−", ast.Mult: "·", ast.Lt: "&lt;", ast.LtE: "≤"}
 _SIGNS |= {ast.Gt: "&gt;", ast.GtE: "≥", ast.Eq: "="}
 # The colour that a quantity has in the picture too, by the first letter of its name.

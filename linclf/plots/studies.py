@@ -43,7 +43,7 @@ def _series(part: pd.DataFrame, name: str, colour: str, k: int) -> list[Figure]:
     return [band, line]
 
 
-def _figure(table: pd.DataFrame, top: float) -> Figure:
+def _figure(table: pd.DataFrame, top: float, size: int) -> Figure:
     group, (swept, measure) = table.columns[0], table.columns[-4:-2]
     traces: list[Figure] = []
     fitted = slopes(table) if measure == "angle" else {}
@@ -62,24 +62,25 @@ def _figure(table: pd.DataFrame, top: float) -> Figure:
     y = style.axis(
         _TITLES[measure], **(scale if fitted else {"range": [0, top], "tickformat": "~%"})
     )
-    for axis in (x, y):  # large enough for a projector
-        axis |= {"tickfont": {"size": 14}, "exponentformat": "power"}
-        axis["title"] |= {"font": {"size": 16}, "standoff": 12}
+    for axis in (x, y):
+        axis |= {"automargin": True, "tickfont": {"size": size}, "exponentformat": "power"}
+        axis["title"] |= {"font": {"size": size + 2}, "standoff": 12}
     figure = style.figure(traces, x, y, legend=True)
-    figure["layout"]["legend"]["font"] = {"size": 14}
-    figure["layout"] |= {"height": 440, "uirevision": swept}
+    figure["layout"]["legend"]["font"] = {"size": size}
+    figure["layout"] |= {"uirevision": swept}
     return figure
 
 
-def panels(table: pd.DataFrame) -> dict[str, Figure]:
-    """A figure by its title: one, or one for each value of a second setting."""
+def panels(table: pd.DataFrame, size: int) -> dict[str, Figure]:
+    """Figures in type of this size, by title: one, or one for each value of a second setting."""
     top = 1.08 * float((table.iloc[:, -3] + 2 * table["se"].fillna(0)).fillna(0).max()) or 1.0
     if "rows" in table:  # at a large C, PA's variants would hide each other
         names = table["learner"].str.split(" (", regex=False).str[0]
-        return {name: _figure(part, top) for name, part in table.groupby(names, sort=False)}
+        return {name: _figure(part, top, size) for name, part in table.groupby(names, sort=False)}
     if table.shape[1] == 5:
-        return {"": _figure(table, top)}
+        return {"": _figure(table, top, size)}
     name = table.columns[1]
     return {
-        f"{name.capitalize()} {value:g}": _figure(part, top) for value, part in table.groupby(name)
+        f"{name.capitalize()} {value:g}": _figure(part, top, size)
+        for value, part in table.groupby(name)
     }

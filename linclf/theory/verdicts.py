@@ -93,6 +93,8 @@ def explain(run: Summary, facts: Facts) -> str:
             f"It ran out of steps at {score}; it heads for the least-squares {line}, "
             "which need not be the one with the fewest mistakes."
         )
+    if run.model.converges_to == "least log loss" and run.status == "budget":
+        return f"It ended at {score}. It lowers the log loss, which is never 0, so it never rests."
     if run.status == "converged":
         return f"After {run.updates:,} updates every row is right, and its rule asks for no more."
     if run.accuracy == 1:

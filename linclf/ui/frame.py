@@ -18,6 +18,8 @@ _PRESENTING = """<style>
 [data-testid="stMainBlockContainer"] { padding-top: .5rem; --header: 0px !important }
 [data-testid="stMain"]:has(.player.fills) { overflow: hidden }
 [data-testid="stMain"]:has(.player) h1 { display: none }
+[class*="st-key-frame-chart"] { height: calc(100vh - 17rem) !important; flex: none }
+[data-testid="stMain"]:not(:has(.player)) [data-testid="stMarkdown"] p { font-size: 1.3rem }
 .st-key-controls { position: fixed; top: .3rem; right: 1.2rem; z-index: 30 }
 </style>"""
 

@@ -30,6 +30,10 @@ _CSS = """<style>
 [data-testid="stHeaderActionElements"], [data-testid="stNumberInputClearButton"],
 .st-key-overlay, .st-key-address { display: none }
 .stElementContainer[data-stale="true"] { opacity: 1 !important }
+.lesson { display: grid }
+.lesson p { grid-area: 1 / 1; margin: 0 }
+.lesson p:not(:last-child) { visibility: hidden }
+.lesson p + p { opacity: .65 }
 .link { display: flex; gap: .6rem; align-items: start }
 .link code { flex: 1; font-size: .8rem; color: inherit; overflow-wrap: anywhere; user-select: all }
 .link button { width: 5rem; padding: .3rem; border: 1px solid #8888; border-radius: 7px;

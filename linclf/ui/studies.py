@@ -13,7 +13,7 @@ from linclf.experiments import Study
 from linclf.lab import studies
 from linclf.plots.studies import panels
 from linclf.ui import controls, frame, take_away, text, traffic
-from linclf.ui.state import current
+from linclf.ui.state import current, of
 
 _CONFIG = {
     "displaylogo": False,
@@ -36,8 +36,8 @@ def _table(study: Study, table: pd.DataFrame) -> None:
 
 
 def _draw(place: Any, study: Study, results: list[np.ndarray]) -> None:
-    table = study.table(results)
-    figures = panels(table)
+    table, present = study.table(results), of(studies.Experiments).settings.present
+    figures = panels(table, 22 if present else 14)
     with place.container():
         if table[study.measure].isna().any():
             st.warning("Where a learner diverged, it has no result. Try a smaller learning rate.")
@@ -45,12 +45,15 @@ def _draw(place: Any, study: Study, results: list[np.ndarray]) -> None:
             with column:
                 if title:
                     st.markdown(f"**{title}**")
-                st.plotly_chart(figure, config=_CONFIG, key=f"{title}/{len(results)}")
+                key, height = f"chart/{title}/{len(results)}", "stretch" if present else 440
+                with st.container(key=f"frame/{key}"):
+                    st.plotly_chart(figure, config=_CONFIG, key=key, height=height)
         st.caption(
-            f"Means of {len(results):,} trials. Bands reach two standard errors each way, "
-            "and the table gives one."
+            f"Means of {len(results):,} trials. Bands reach two standard errors each way"
+            + ("." if present else ", and the table gives one.")
         )
-        _table(study, table)
+        if not present:
+            _table(study, table)
 
 
 def _advance(
@@ -107,7 +110,7 @@ def show() -> None:
     running = len(results) < study.trials and not kept["stopped"]
     if full and running:
         action.button("Stop", on_click=kept.update, kwargs={"stopped": True})
-    elif not full or kept["stopped"]:
+    elif (not full and not settings.present) or kept["stopped"]:
         action.button("Continue" if full else "Run full size", on_click=start)
 
     if running:

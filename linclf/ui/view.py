@@ -1,6 +1,7 @@
 """The view that the built-in data sets share: the player, the results and the verdicts."""
 
 from functools import lru_cache, partial
+from html import escape
 from typing import Any
 
 import numpy as np
@@ -13,12 +14,21 @@ from linclf.lab.settings import BuiltIn, Drawn
 from linclf.theory.verdicts import Facts, examine
 from linclf.ui import controls, editing, frame, player, results, take_away
 from linclf.ui.state import State, current, of
-from linclf.ui.text import plain
 
 
 @lru_cache(maxsize=64)
 def _facts(X: bytes, y: bytes) -> Facts:
     return examine(np.frombuffer(X).reshape(-1, 2), np.frombuffer(y, bool))
+
+
+def _notice(state: State, lesson: lessons.Lesson | None) -> None:
+    """A lesson's words. Once they no longer hold they keep their room, so that nothing moves."""
+    if lesson or st.session_state["arrived"]:
+        state.kept["lesson"] = lesson
+    if last := state.kept.get("lesson"):
+        words = f"<b>Lesson {last.number}. {escape(last.title)}.</b> {escape(last.notice)}"
+        left = f"<p>These settings are no longer those of lesson {last.number}.</p>"
+        st.html(f'<div class="lesson"><p>{words}</p>{"" if lesson else left}</div>')
 
 
 def compare(page: type[BuiltIn]) -> None:
@@ -35,8 +45,8 @@ def compare(page: type[BuiltIn]) -> None:
         buttons = st.container(horizontal=True, width="content", gap="xsmall")
     title = f"Lesson {lesson.number}. {lesson.title}" if lesson else settings.title
     with st.container():
-        if lesson and not settings.present:
-            st.markdown(f"**{title}.** {plain(lesson.notice)}")
+        if not settings.present:
+            _notice(state, lesson)
     try:
         data = dataset(settings)
     except DataError:

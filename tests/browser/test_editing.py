@@ -33,7 +33,7 @@ def test_editing_points_with_undo(visit):
     page.keyboard.press("Home")
     page.keyboard.press("ArrowRight")  # which steps, and leaves the tool alone
     at_step(page, 1)
-    page.mouse.click(*place(page, 1, -1))
+    page.mouse.dblclick(*place(page, 1, -1))
     points(page, 21)
     in_address(page, "edits=add_")
     ((_, *added, _),) = (edit.split("_") for edit in edits(page))
@@ -94,7 +94,7 @@ def test_one_click_shows_an_outlier_throwing_pa_and_undo_takes_it_all_back(visit
     in_address(page, "v=1")
     before = page.url
     button(page, "Edit points").click()
-    button(page, "Add an outlier").click()
+    button(page, "Add an outlier").dblclick()
     expect(page.locator(".caption").first).to_contain_text("Row 100 is a mistake")
     pa, pa1, _ = (int(text.split("/")[0]) for text in page.locator(".score").all_inner_texts())
     assert pa < 75 < 90 < pa1

@@ -110,7 +110,12 @@ def test_a_link_restores_everything_on_a_cold_server_under_a_base_path(visit, se
 
 def test_reloading_or_leaving_and_coming_back_loses_nothing(visit):
     page = visit("/iris")
+    picture = page.locator(".boundary").first.bounding_box()
     choose(page, "Scaling", "Raw")
+    expect(page.get_by_text("no longer those of lesson 5")).to_be_visible()
+    assert page.locator(".boundary").first.bounding_box() == picture
+    page.keyboard.press("Home")  # the list is closed, but still has the focus
+    at_step(page, 0)
     in_address(page, "scaling=raw")
     jump(page, 4321)
     weights = shown_weights(page)

@@ -37,6 +37,7 @@ def test_two_players_on_one_page_keep_to_themselves(visit, tmp_path):
     expect(two.locator(".player")).to_have_attribute("data-step", "9")
     expect(one.locator(".player")).to_have_attribute("data-step", "300")
     expect(two.locator(".arithmetic")).to_contain_text("The other features are summed")
+    assert two.locator("body").evaluate("(body) => body.scrollHeight <= innerHeight + 1")
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,7 @@ def test_the_default_budget_separates_raw_sepals(order):
 
 
 def test_large_data_gets_few_epochs():
-    assert Perceptron().fit(*noisy(n=300_000, d=2)).n_iter_ == 5
+    assert Perceptron().fit(*noisy(n=300_000, d=2)).n_iter_ == 2
 
 
 @pytest.mark.parametrize("cls", [cls for cls in LEARNERS.values() if cls is not AdalineGD])

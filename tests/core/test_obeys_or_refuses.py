@@ -124,6 +124,7 @@ def test_weights_read_before_more_learning_are_a_snapshot():
     [
         (PA1(), {"fit_intercept": False}),
         (PA1(fit_intercept=False), {"fit_intercept": True}),
+        (PA1(), {"average": True}),
         (AROW(), {"covariance": "diagonal"}),
         (AROW(covariance="diagonal"), {"covariance": "full"}),
     ],

@@ -3,12 +3,28 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from scipy.optimize import minimize
+from scipy import sparse
+from scipy.optimize import brentq, minimize
+from scipy.special import expit
 from scipy.stats import norm as gaussian
 from sklearn import linear_model
 
 import plain
-from linclf import AROW, CW, LEARNERS, PA, PA1, PA2, SCW1, SCW2, AdalineSGD, Perceptron, record
+from linclf import (
+    AROW,
+    CW,
+    LEARNERS,
+    PA,
+    PA1,
+    PA2,
+    SCW1,
+    SCW2,
+    AdalineSGD,
+    BayesianLogistic,
+    LogisticSGD,
+    Perceptron,
+    record,
+)
 from plain import SETTINGS, noisy, weights_of
 
 
@@ -29,11 +45,36 @@ def test_fit_and_record_agree_with_a_plain_loop(name, order, width):
     assert_allclose(weights_of(model.fit(X, y, start[:-1], start[-1])), expected, 1e-9, 1e-11)
 
 
-@pytest.mark.parametrize("name", ["cw", "arow", "scw1", "scw2"])
-def test_diagonal_forms_agree_with_a_plain_loop(name):
+@pytest.mark.parametrize("name", ["cw", "arow", "scw1", "scw2", "logistic-bayes"])
+@pytest.mark.parametrize(
+    ("form", "forgetting"), [("diagonal", 0), ("diagonal", 0.01), ("full", 0.01)]
+)
+def test_other_covariances_agree_with_a_plain_loop(name, form, forgetting):
     X, y = noisy(n=60, d=8, noise=0.05)
-    model = LEARNERS[name](covariance="diagonal").partial_fit(X, y)
-    assert_allclose(weights_of(model), plain.train(name, X, y, range(60), diagonal=True), 1e-9)
+    X[np.abs(X) < 0.5] = 0
+    expected = plain.train(name, X, y, range(60), diagonal=form != "full", forgetting=forgetting)
+    model = LEARNERS[name](covariance=form, forgetting=forgetting, order="cyclic")
+    assert_allclose(record(model, X, y, 60).weights[-1], expected, 1e-9)
+    model.partial_fit(sparse.csr_array(X[:30]), y[:30]).partial_fit(X[30:], y[30:])
+    assert_allclose(weights_of(model), expected, 1e-9)
+
+
+@pytest.mark.parametrize("name", [k for k, c in LEARNERS.items() if "average" in c().get_params()])
+def test_an_average_is_the_mean_of_a_plain_loop_s_weights(name):
+    X, y = noisy(n=60, noise=0.03)
+    own = {key: SETTINGS[key] for key in LEARNERS[name].parameters}
+    model = LEARNERS[name](**own, average=True, max_epochs=2)
+    trace = record(model, X, y)
+    expected = plain.train(name, X, y, trace.rows, average=True, **own)
+    assert_allclose(trace.weights[-1], expected, 1e-8)
+    assert_allclose(weights_of(model.fit(X, y)), expected, 1e-8)
+
+
+@pytest.mark.parametrize("v", [1e-12, 0.3, 50, 1e9, 1e90])
+@pytest.mark.parametrize("margin", [-1e6, -30, -1, 0, 2, 40])
+def test_the_bayesian_step_solves_its_equation_at_any_scale(margin, v):
+    new = brentq(lambda z: z - margin - 2 * v * expit(-z), -2e6, 1e3, xtol=1e-14, maxiter=900)
+    assert BayesianLogistic.rule(margin, v, 2.0) == pytest.approx(2 * expit(-new), rel=1e-7)
 
 
 @pytest.mark.parametrize(
@@ -41,6 +82,7 @@ def test_diagonal_forms_agree_with_a_plain_loop(name):
     [
         (Perceptron(0.1), {"loss": "perceptron", "learning_rate": "constant", "eta0": 0.1}),
         (AdalineSGD(0.01), {"loss": "squared_error", "learning_rate": "constant", "eta0": 0.01}),
+        (LogisticSGD(0.1), {"loss": "log_loss", "learning_rate": "constant", "eta0": 0.1}),
         (PA(), {"learning_rate": "pa1", "eta0": 1e300}),
         (PA1(0.05), {"learning_rate": "pa1", "eta0": 0.05}),
         (PA2(0.05), {"learning_rate": "pa2", "eta0": 0.05}),

@@ -1,3 +1,5 @@
+import os
+
 import numpy as np
 import pytest
 from sklearn.calibration import CalibratedClassifierCV
@@ -11,6 +13,7 @@ from sklearn.utils.estimator_checks import (
 )
 
 from linclf import LEARNERS, AdalineGD
+from linclf.learners import inputs
 
 ORDER_MATTERS = {
     f"check_sample_weight_equivalence_on_{kind}_data": "a repeated row is two steps, not one"
@@ -18,11 +21,14 @@ ORDER_MATTERS = {
 }
 
 
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SEEDS", 3))))
 @parametrize_with_checks(
     [cls() for cls in LEARNERS.values()],
     expected_failed_checks=lambda model: {} if isinstance(model, AdalineGD) else ORDER_MATTERS,
 )
-def test_estimator_checks(estimator, check):
+def test_estimator_checks(estimator, check, seed, monkeypatch):
+    as_seed = inputs.as_seed  # most checks set random_state to 0 themselves
+    monkeypatch.setattr(inputs, "as_seed", lambda state: as_seed(state) + seed)
     check(estimator)
 
 

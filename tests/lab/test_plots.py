@@ -7,6 +7,7 @@ import plotly.graph_objects as go
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import pdist
+from scipy.special import expit
 
 import plain
 from linclf import LEARNERS, datasets
@@ -41,7 +42,7 @@ def by_hand(node, now):
     code = "".join(map(text, node))
     for shown, python in {"−": "-", "·": "*", "≤": "<=", ",\xa0else": " else", "\xa0": " "}.items():
         code = code.replace(shown, python)
-    names = {"sqrt": np.sqrt, "array": np.array, "quantile": NormalDist().inv_cdf}
+    names = {"sqrt": np.sqrt, "array": np.array, "σ": expit, "quantile": NormalDist().inv_cdf}
     sides = re.split("(?<!<)=", code.replace("Φ⁻¹", "quantile"))[-2:]
     return [eval(side, names) for side in sides]
 
@@ -77,7 +78,7 @@ def test_the_typeset_numbers_are_a_plain_loop_s_and_add_up(learner, page):
         assert ("u" in worked) == (step == tape.epoch if learner == "adaline-gd" else size != 0)
         assert ("Passive" in case["says"]) == (size == 0)
         assert ("capped" in case["says"]) == (learner in ("pa1", "scw1") and size == own["C"])
-        assert ("mistake" in working.verdicts()[now["verdict"]]) == (true["m"] <= 0)
+        assert ("a mistake" in working.verdicts()[now["verdict"]]) == (true["m"] <= 0)
 
 
 def test_the_cost_contours_are_lines_of_equal_cost():

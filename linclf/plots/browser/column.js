@@ -75,8 +75,10 @@ class Column {
     if (this.curveReady) this.curve.moveCursor(this.cursor, step);
 
     const kind = frame.case[i], { says, working } = column.cases[kind], second = phase >= SECOND_BEAT;
-    let caption = scene.flat ? "The faint lines show where the line has lately been." : "";
+    const swings = scene.flat && moment.recent.slice(-FAN).some(([earlier, k]) => Math.abs(earlier.p0[k] - frame.p0[i]) > 1e-3 * Math.abs(frame.p0[i]));
+    let caption = swings ? "The faint lines show where the line has lately been." : "";
     if (detail === EXPLAINED) caption = kind === START || kind === ENDED ? says : `${column.verdicts[frame.verdict[i]]} ${second ? says : ""}`;
+    if (detail === EXPLAINED && scene.flat && column.servedAs) caption += ` <small>Thin line: w. Thick line: ${column.servedAs}.</small>`;
     if (caption !== this.said) this.caption.innerHTML = this.said = caption;
     fill(this.caption, frame, i, 3);
     if (this.spaceReady) {

@@ -35,12 +35,12 @@ class Editor {
     const box = view.picture.box.getBoundingClientRect(), { left, top, width, height } = view.picture.area;
     const place = [down.clientX - box.left, down.clientY - box.top], shares = [(place[0] - left) / width, 1 - (place[1] - top) / height];
     if (shares.some((share) => share < 0 || share > 1)) return;
+    const again = this.last?.tool === tool && down.timeStamp - this.last.down.timeStamp < 500 && apart(down, this.last.down) < (Number(tool) ? 3 : 8);
+    this.last = { down, tool };
+    if (again) return; // a double click is one
     if (Number(tool)) return player.request(["add", ...view.picture.ranges.map(([low, high], j) => low + shares[j] * (high - low)), Number(tool)]);
-
-    const again = this.last && down.timeStamp - this.last.timeStamp < 500 && apart(down, this.last) < 8; // a double click is one
     const { x, y } = view.column.points, away = Array.from(x, (u, j) => Math.hypot(...plus(view.pen.at([u, y[j]]), place, -1)));
     const nearest = away.indexOf(Math.min(...away));
-    this.last = down;
-    if (!again && away[nearest] < 20) player.request([tool, player.scene.ids[nearest]]);
+    if (away[nearest] < 20) player.request([tool, player.scene.ids[nearest]]);
   }
 }

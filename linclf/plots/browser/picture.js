@@ -94,7 +94,7 @@ function drawStep(pen, column, { frame, i, phase }, visited) {
   const shrink = central ? 1 : (0.28 * size * pen.pixel) / (Math.hypot(...visited) || 1), tip = plus(base, visited, shrink);
   if (central || pushed) pen.arrow(base, tip, "point", 1.2, { dash: [2, 4], alpha: central ? lit : grown, name: "x" });
   notes.push(["x", visited, visited, "point", lit]);
-  if (!central && pushed) notes.push(["along x", tip, visited, "point", grown]);
+  if (!central && pushed) notes.push(["x's direction", tip, visited, "point", grown]);
   if (pushed && frame.s0) {
     const along = vector(frame, i, "s"), share = Math.hypot(along[0], along[1]) / Math.hypot(...visited);
     const times = share > 0 && share < Infinity ? 2 ** Math.round(-Math.log2(share)) : 1, end = plus(base, along, times * shrink);

@@ -22,9 +22,9 @@ class Player {
     if (still) return;
     const { signal } = this.stopper, listen = (name, listener) => addEventListener(name, listener, { capture: true, signal });
     this.editor = new Editor(this, signal);
-    root.onclick = ({ target }) => {
+    root.onclick = ({ target, detail }) => {
       const { edit, panel, do: action } = target.closest("button")?.dataset ?? {};
-      if (!this.scene) return;
+      if (!this.scene || (edit === "outlier" && detail > 1)) return;
       if (edit) this.request([edit]);
       else if (this.data.brief && target.closest(".boundary")) this.request(["open"]);
       else if (panel) this.choose(panel);
@@ -50,7 +50,9 @@ class Player {
   key(event) {
     const { target, key } = event, action = KEYS[key?.toLowerCase()], inside = this.root.contains(target);
     this.tabbed ||= key === "Tab";
-    if (!action || !this.scene || event.ctrlKey || event.metaKey || event.altKey || target.matches?.(TYPING)) return;
+    if (key === "Enter" && !this.tabbed && target.matches?.("[type=number]")) setTimeout(() => target.blur());
+    const typing = target.matches?.(TYPING) && (this.tabbed || !target.matches("[role=combobox][aria-expanded=false]"));
+    if (!action || !this.scene || event.ctrlKey || event.metaKey || event.altKey || typing) return;
     if (key !== " " && action !== "update" && !inside && target.matches?.("[type=range], [role=slider]")) return;
     if (this.tabbed && action !== "update" && target.matches?.(key === " " ? "button, select, input, summary" : "select, [type=radio]")) return;
     event.preventDefault();
@@ -162,7 +164,6 @@ class Player {
     this.size = this.sizeNow();
     this.draw();
     root.dataset.drawn = "all";
-    if (data.offline && window.frameElement) frameElement.style.height = `${document.body.offsetHeight}px`;
   }
 
   draw(readable = true) {
@@ -297,6 +298,10 @@ class Player {
 
 export default function render(host) {
   const root = host.parentElement.querySelector(".player"), player = (root.player ??= new Player(root));
+  if (host.data.offline && window.frameElement) { // in a notebook, take its theme and the height that we need
+    document.documentElement.style.colorScheme = getComputedStyle(frameElement).color.match(/\d+/)[0] > 128 ? "dark" : "light";
+    new ResizeObserver(() => (frameElement.style.height = `${document.body.offsetHeight}px`)).observe(document.body);
+  }
   player.receive(host);
   // Streamlit also calls this when newer data overtakes older, and then the player must stay.
   return () => setTimeout(() => root.isConnected || player.close());

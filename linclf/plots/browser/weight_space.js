@@ -36,7 +36,7 @@ function drawWeightSpace(canvas, area, theme, column, { frame, i, phase, recent 
   const target = column.marginLines ? 1 : 0, { x, y, label } = column.points, { bowl } = column;
   const constraint = (p, sign, margin) => [sign * p[0], sign * p[1], sign * b - margin];
   const own = constraint([frame.x0[i], frame.x1[i]], frame.y[i], target), centre = bowl && plus(bowl.centre, bowl.slope, b);
-  const goal = visiting && kind !== PASSIVE && !column.perEpoch && (own[0] || own[1]) && foot(own, old);
+  const goal = visiting && (bowl || frame.m[i] <= target) && !column.perEpoch && (own[0] || own[1]) && foot(own, old);
   const ranges = frameAround([[0, 0], after, ...path, goal, centre].filter(Boolean), area), pen = new Pen(canvas, area, ranges, theme);
 
   let says;
@@ -60,14 +60,16 @@ function drawWeightSpace(canvas, area, theme, column, { frame, i, phase, recent 
     if (x.length <= 200) label.forEach((sign, k) => pen.line(constraint([x[k], y[k]], sign, target), "before", 0.7, { alpha: 0.16 }));
     pen.fill(right, "margin", 0.22);
     if (target) pen.fill(within(right, 1), "margin", 0.3);
-    says = right.length ? `Green: every row right${target ? "; darker, by a margin of 1" : ""}.` : "No w in sight gets every row right.";
+    says = x.length <= 200 ? "Grey: the other rows. " : "";
+    says += right.length ? `Green: every row right${target ? "; darker, by a margin of 1" : ""}.` : "No w in sight gets every row right.";
   }
   pen.stroke(path, "before", 1.3, { alpha: 0.8 });
   if (visiting && !column.perEpoch) {
     if (!bowl) pen.fill(cut(pen.corners, own.map((v) => -v)).inside, "point", 0.08 * lit);
     pen.line(own, "point", 2, { alpha: lit });
     if (goal) pen.segment(old, goal, "point", 1.2, { dash: [2, 4], alpha: lit });
-    says = `Red: where row ${frame.row[i]} has a margin of ${target}. ${says}`;
+    const row = `row ${frame.row[i]} has a margin of ${target}`;
+    says = `${cut(pen.corners, own).ends.length ? `Red: ${row}${bowl ? "" : ", or less in the pink"}.` : `The line where ${row} is out of sight.`} ${says}`;
   }
   const moved = kind === UPDATED || kind === CAPPED, now = moved ? between(old, after, grown) : after;
   if (moved) {

@@ -1,0 +1,128 @@
+"""Learners as River classifiers. River is optional, and is imported only here."""
+
+import struct
+from array import array
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+import numpy as np
+from river import base
+from sklearn.base import clone
+
+from linclf.learners.base import Learner
+from linclf.learners.growing import GrowingTrainer
+from linclf.learners.logistic import chances
+
+
+class _Layout(NamedTuple):
+    """How to read a dict with these keys, in the order of their columns."""
+
+    keys: tuple[Any, ...]
+    values: Any  # a function from the dict to them
+    columns: array
+    packer: struct.Struct
+
+
+class RiverClassifier(base.Classifier):
+    """A linclf learner whose rows are dicts. Keys may come and go, and classes appear at any time.
+
+    >>> from linclf import AROW
+    >>> model = to_river(AROW())
+    >>> for x, y in [({"cheap": 1, "pills": 2}, "spam"), ({"lunch": 1}, "ham")]:
+    ...     model.learn_one(x, y)
+    >>> model.predict_one({"pills": 2, "now": 1})
+    'spam'
+    """
+
+    def __init__(self, learner: Learner) -> None:
+        if not isinstance(learner, Learner) or not learner.row_by_row:
+            raise ValueError(f"River needs a linclf learner of one row at a time, not {learner!r}.")
+        if learner.__sklearn_is_fitted__():
+            raise ValueError("This learner is fitted, and River would start again: give a new one.")
+        self.learner = learner
+        self._trainer = GrowingTrainer(clone(learner))
+        self._columns: dict[Any, int] = {}
+        self._layout = self._lay_out({})
+
+    @classmethod
+    def _unit_test_params(cls) -> Any:
+        from linclf import PA1
+
+        yield {"learner": PA1()}
+
+    @property
+    def _multiclass(self) -> bool:
+        return True
+
+    def _lay_out(self, x: dict[Any, Any]) -> _Layout:
+        """In one order whatever the dict's own, so that sums round alike."""
+        known = sorted(filter(self._columns.__contains__, x), key=self._columns.__getitem__)
+        values = itemgetter(*known) if len(known) > 1 else lambda x: [x[key] for key in known]
+        columns = array("i", map(self._columns.__getitem__, known))
+        return _Layout(tuple(x), values, columns, struct.Struct(f"{len(known)}d"))
+
+    def learn_one(self, x: dict[Any, Any], y: Any) -> None:
+        trainer, layout = self._trainer, self._layout
+        if tuple(x) != layout.keys or y not in trainer.codes:
+            layout = self._meet(x, y)
+        try:
+            layout.packer.pack_into(trainer.values, 0, *layout.values(x))
+        except struct.error:
+            _check(x)
+        if not trainer.learn(layout.columns, y):
+            _check(x)
+            trainer.give_up()
+
+    def _meet(self, x: dict[Any, Any], y: Any) -> _Layout:
+        """Make room for any new keys and a new label."""
+        new = sorted((key for key in x if key not in self._columns), key=repr)
+        if new or y not in self._trainer.codes:
+            _check(x)
+            self._trainer.grow(len(self._columns) + len(new), y)
+            self._columns.update(zip(new, range(len(self._columns), 2**31), strict=False))
+        self._layout = self._lay_out(x)
+        return self._layout
+
+    def _scores(self, x: dict[Any, Any]) -> list[float]:
+        layout = self._layout if tuple(x) == self._layout.keys else self._lay_out(x)
+        try:
+            values = array("d", layout.packer.pack(*layout.values(x)))
+        except struct.error:
+            _check(x)
+        scores = [score(values, layout.columns) for score in self._trainer.scorers]
+        if (total := sum(scores)) - total != 0:
+            _check(x)
+        return scores
+
+    def predict_one(self, x: dict[Any, Any], **_: Any) -> Any:
+        labels = self._trainer.labels
+        if len(labels) < 2:
+            return labels[0] if labels else None
+        scores = self._scores(x)
+        return labels[scores[0] > 0 if len(scores) == 1 else scores.index(max(scores))]
+
+    def predict_proba_one(self, x: dict[Any, Any], **_: Any) -> dict[Any, float]:
+        if not hasattr(self.learner, "predict_proba"):
+            raise NotImplementedError(f"{self.learner.name} has no probabilities.")
+        if len(labels := self._trainer.labels) < 2:
+            return dict.fromkeys(labels, 1.0)
+        return dict(zip(labels, chances(np.array([self._scores(x)]))[0].tolist(), strict=True))
+
+    def __getstate__(self) -> dict[str, Any]:
+        learnt = {"model": self._trainer.model, "labels": self._trainer.labels}
+        return {"format": 1, "learner": self.learner, "columns": self._columns} | learnt
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        self.learner, self._columns = saved["learner"], saved["columns"]
+        self._trainer = GrowingTrainer(saved["model"], saved["labels"])
+        self._layout = self._lay_out({})
+
+
+def _check(x: dict[Any, Any]) -> None:
+    for key, value in x.items():
+        if not (hasattr(value, "__float__") and abs(float(value)) < 1e50):
+            raise ValueError(f"Feature {key!r} must be a number within ±1e50, not {value!r}.")
+
+
+def to_river(learner: Learner) -> RiverClassifier:
+    return RiverClassifier(learner)

@@ -1,0 +1,96 @@
+"""Learning from a stream whose features and classes are not known beforehand."""
+
+import copy
+from array import array
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from linclf.engine import scoring
+from linclf.engine.compiling import fixed_call
+from linclf.engine.loop import DIVERGED
+from linclf.engine.state import Run, State
+from linclf.engine.storage import Data
+from linclf.learners import inputs
+from linclf.learners.trainer import RowTrainer, new_state
+
+_SMALL = 256  # up to this width a model grows a column at a time, and above it doubles
+
+
+class GrowingTrainer:
+    """A `RowTrainer` over one sparse row, made again whenever its model has had to grow."""
+
+    def __init__(self, model: Any, labels: Sequence[Any] = ()) -> None:
+        model.check_parameters()
+        inputs.check_stream_weights(model.class_weight)
+        self.model, self.labels, self.columns = model, list(labels), None
+        self.codes: dict[Any, int] = {}
+        if labels:
+            self._set_up()
+
+    def grow(self, width: int, label: Any) -> None:
+        """Make room for this many features, which were 0 so far, and for this label."""
+        if label is None or label != label:
+            raise ValueError("The label is missing.")
+        model, is_new = self.model, label not in self.codes
+        state = model._state if self.labels else new_state(model, np.zeros((1, 2)))
+        if not is_new and width <= state.width:
+            return
+        width = max(state.width, width if width <= max(_SMALL, state.width) else 2 * width)
+        runs = [_widened(model, run, width - state.width) for run in state.runs]
+        if is_new and len(self.labels) == 2:  # the one run so far was both classes', mirrored
+            runs.insert(0, copy.deepcopy(runs[0]))
+            runs[0].weights = _each_vector(runs[0].weights, np.negative)
+        if is_new and len(self.labels) >= 2:
+            runs.append(new_state(model, np.zeros((1, width + 1))).runs[0])
+        self.labels += [label] * is_new
+        model._state, model.n_features_in_ = State(runs, state.unit), width
+        model._state.bias, model.classes_ = model.fit_intercept, range(max(2, len(self.labels)))
+        self._set_up()
+
+    def _set_up(self) -> None:
+        width, given = self.model._state.width, self.model.class_weight
+        self.codes = {label: code for code, label in enumerate(self.labels)}
+        self.label_weights = given and [float(given.get(label, 1)) for label in self.labels]
+        cells = np.zeros(width), np.arange(width, dtype=np.int32), np.array([0, width], np.int32)
+        row = csr_array(cells, shape=(1, width))
+        weights = np.array([max(1.0, *given.values())]) if given else inputs.NO_WEIGHTS
+        if given and not all(0 < weight < np.inf for weight in given.values()):
+            raise ValueError("Class weights must be finite and above 0.")
+        self.data = Data(row, np.zeros(1, np.uint32), weights)
+        self.trainer, self.columns = RowTrainer(self.model, self.data), None
+        self.values, self.indices = memoryview(row.data), memoryview(row.indices)
+        self.scorers = []
+        for run in self.trainer.state.runs:
+            known = run.weights, run.counts, self.trainer.state.unit
+            score = fixed_call(scoring.score_cells, (*known, array("d"), array("i")))
+            self.scorers.append(partial(score, *known))
+
+    def learn(self, columns: Any, label: Any) -> bool:
+        """Learn the row that has the first of `values` in these columns, unless it is refused."""
+        if columns is not self.columns:
+            self.indices[: len(columns)] = self.columns = columns
+            self.data.X.indptr[1] = len(columns)
+        self.data.codes[0] = code = self.codes[label]
+        if self.label_weights:
+            self.data.weights[0] = self.label_weights[code]
+        return self.trainer.step()
+
+    def give_up(self) -> None:
+        """A sound row was refused, so the weights have grown too large."""
+        for run in self.trainer.state.runs:
+            run.status = DIVERGED
+        self.model._warn(self.trainer.judge())
+
+
+def _each_vector(weights: Any, change: Any) -> Any:
+    return weights._replace(**{name: change(getattr(weights, name)) for name in weights.vectors()})
+
+
+def _widened(model: Any, run: Run, more: int) -> Run:
+    weights = _each_vector(run.weights, lambda w: np.insert(w, -1, np.zeros(more)))
+    update = run.update if run.update is None else model.widened(run.update, more)
+    return Run(weights, update, run.counts)
