@@ -1,9 +1,9 @@
 """Learners as River classifiers. River is optional, and is imported only here."""
 
 import struct
-from array import array
+from math import isfinite
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from river import base
@@ -13,14 +13,8 @@ from linclf.learners.base import Learner
 from linclf.learners.growing import GrowingTrainer
 from linclf.learners.logistic import chances
 
-
-class _Layout(NamedTuple):
-    """How to read a dict with these keys, in the order of their columns."""
-
-    keys: tuple[Any, ...]
-    values: Any  # a function from the dict to them
-    columns: array
-    packer: struct.Struct
+# How to read a dict: its keys, a function to its values in column order, the columns, a packer.
+_Layout = tuple[tuple[Any, ...], Any, np.ndarray, struct.Struct]
 
 
 class RiverClassifier(base.Classifier):
@@ -58,18 +52,19 @@ class RiverClassifier(base.Classifier):
         """In one order whatever the dict's own, so that sums round alike."""
         known = sorted(filter(self._columns.__contains__, x), key=self._columns.__getitem__)
         values = itemgetter(*known) if len(known) > 1 else lambda x: [x[key] for key in known]
-        columns = array("i", map(self._columns.__getitem__, known))
-        return _Layout(tuple(x), values, columns, struct.Struct(f"{len(known)}d"))
+        columns = np.array([self._columns[key] for key in known], np.int32)
+        return tuple(x), values, columns, struct.Struct(f"{len(known)}d")
 
     def learn_one(self, x: dict[Any, Any], y: Any) -> None:
-        trainer, layout = self._trainer, self._layout
-        if tuple(x) != layout.keys or y not in trainer.codes:
-            layout = self._meet(x, y)
+        trainer, (keys, values, columns, packer) = self._trainer, self._layout
+        if tuple(x) != keys or y not in trainer.codes:
+            keys, values, columns, packer = self._meet(x, y)
         try:
-            layout.packer.pack_into(trainer.values, 0, *layout.values(x))
+            packer.pack_into(trainer.values, 0, *values(x))
         except struct.error:
             _check(x)
-        if not trainer.learn(layout.columns, y):
+            raise
+        if not trainer.learn(columns, y):
             _check(x)
             trainer.give_up()
 
@@ -84,19 +79,23 @@ class RiverClassifier(base.Classifier):
         return self._layout
 
     def _scores(self, x: dict[Any, Any]) -> list[float]:
-        layout = self._layout if tuple(x) == self._layout.keys else self._lay_out(x)
+        keys, values, columns, packer = self._layout
+        if tuple(x) != keys:
+            keys, values, columns, packer = self._lay_out(x)
         try:
-            values = array("d", layout.packer.pack(*layout.values(x)))
+            packed = packer.pack(*values(x))
         except struct.error:
             _check(x)
-        scores = [score(values, layout.columns) for score in self._trainer.scorers]
-        if (total := sum(scores)) - total != 0:
-            _check(x)
+            raise
+        scores = []
+        for scorer in self._trainer.scorers:
+            scores.append(score := scorer(packed, columns))
+            if not isfinite(score):
+                _check(x)
         return scores
 
     def predict_one(self, x: dict[Any, Any], **_: Any) -> Any:
-        labels = self._trainer.labels
-        if len(labels) < 2:
+        if len(labels := self._trainer.labels) < 2:
             return labels[0] if labels else None
         scores = self._scores(x)
         return labels[scores[0] > 0 if len(scores) == 1 else scores.index(max(scores))]

@@ -72,7 +72,7 @@ class Tape:
         self.n_steps, self.n_mistakes = run.count("steps"), run.count("mistakes")
         self.rows = rows[: self.n_steps]
         self.margins, self.norms, self.step_sizes = log.visits[: self.n_steps].T
-        self._taken = np.flatnonzero(self.step_sizes) + 1  # the steps that a replay must take
+        self._taken = np.flatnonzero(self.step_sizes != 0) + 1  # the steps that a replay must take
         # A row that was just put at its margin may be short of it by rounding. That is no update.
         margins, norms, sizes = log.visits.take(self._taken - 1, axis=0).T
         is_real = (abs(sizes * norms) > _ROUNDING * margins) | model.per_epoch

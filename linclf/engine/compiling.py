@@ -155,6 +155,17 @@ def as_tuple(_: Any, values: Any, count: Any) -> Any:
 
 
 @intrinsic
+def doubles(_: Any, packed: Any) -> Any:
+    """A pointer to the floats that some bytes hold."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        start = context.make_helper(builder, packed, args[0]).data
+        return builder.bitcast(start, ir.DoubleType().as_pointer())
+
+    return types.CPointer(types.float64)(packed), generate
+
+
+@intrinsic
 def prefetch(_: Any, array: Any, index: Any) -> Any:
     """Ask the processor to start loading `array.flat[index]`. Any index is harmless."""
 

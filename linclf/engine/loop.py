@@ -9,7 +9,7 @@ from linclf.engine.storage import fetch
 
 BUDGET, CONVERGED, DIVERGED = range(3)
 HUGE = 1e120  # a margin past this has diverged; its square is still finite
-AHEAD = 8  # rows that are loaded before their turn
+AHEAD = 16  # rows that are loaded before their turn
 
 
 @kernel

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from linclf.engine.compiling import fixed_call, kernel
+from linclf.engine.compiling import doubles, fixed_call, kernel
 from linclf.engine.storage import Matrix, products, unpack
 
 _BLOCK = 1 << 16  # single-precision cells that are widened at a time
@@ -41,7 +41,7 @@ def scores(X: Matrix, W: np.ndarray, intercept: np.ndarray) -> tuple[np.ndarray,
 
 
 @kernel
-def _class_of(x: Any, width: int, W: Any, intercept: Any) -> int:
+def _class_of(width: int, W: Any, intercept: Any, x: Any) -> int:
     """The class that one dense row is given, or −1 if it cannot be scored."""
     if len(x) != width:
         return -1
@@ -57,13 +57,13 @@ def _class_of(x: Any, width: int, W: Any, intercept: Any) -> int:
 
 @cache
 def class_of() -> Any:
-    return fixed_call(_class_of, (np.zeros(1), 1, np.zeros((1, 1)), np.zeros(1)))
+    return fixed_call(_class_of, (1, np.zeros((1, 1)), np.zeros(1), np.zeros(1)))
 
 
 @kernel
-def score_cells(weights: Any, counts: Any, unit: float, values: Any, columns: Any) -> float:
-    """One run's score of a sparse row, in time that goes by the row alone."""
-    score, steps = 0.0, counts[0].steps
-    for k in range(len(values)):
+def score_cells(weights: Any, counts: Any, unit: float, packed: Any, columns: Any) -> float:
+    """One run's score of a sparse row whose values are bytes, in time that goes by the row."""
+    score, steps, values = 0.0, counts[0].steps, doubles(packed)
+    for k in range(len(columns)):
         score += weights.served(columns[k], steps) * values[k]
     return unit * (score + weights.served(len(weights.w) - 1, steps))

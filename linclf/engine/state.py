@@ -1,6 +1,8 @@
 """Everything that training has left behind, and the weights that are lent out for editing."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -43,7 +45,11 @@ class State:
         self.values: dict[str, float] = {}  # the rule's parameters, as last used
         self.lent: tuple[np.ndarray, np.ndarray] | None = None  # coef and intercept
         self.version = 0  # raised after every change of the weights
-        self._served: tuple[float, Any] = -1, (None, None, None)  # with its version
+        self._served: tuple[float, Any] = -1, None  # with its version
+        self._classifier: tuple[float, Any, Any] = -1, None, None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"_served": (-1, None), "_classifier": (-1, None, None)}
 
     @classmethod
     def starting_at(cls, start: np.ndarray, unit: float, keep: Any) -> "State":
@@ -66,14 +72,15 @@ class State:
             return *lent, 1.0
         return self._own()
 
-    def class_of(self, x: np.ndarray) -> int:
-        """The class of one row of contiguous doubles, or −1 if it cannot be scored."""
-        if (lent := self.lent) and self.unit == 1:
-            return scoring.class_of()(x, self.width, *lent)
-        version, (W, intercept, _) = self._served
-        if lent or version < self.version:
-            W, intercept, _ = self.serving()
-        return scoring.class_of()(x, self.width, W, intercept)
+    def classifier(self) -> Callable[[np.ndarray], int]:
+        """From one row of contiguous doubles to its class, or to −1 if it cannot be scored."""
+        version, lent, classify = self._classifier
+        if version < self.version or lent is not self.lent:
+            version, lent, (W, intercept, _) = self.version, self.lent, self.serving()
+            classify = partial(scoring.class_of(), self.width, W, intercept)
+            if not lent or self.unit == 1:  # or else an edit changes which arrays predict
+                self._classifier = np.inf if W.base is not None else version, lent, classify
+        return classify
 
     def _own(self) -> tuple[np.ndarray, np.ndarray, float]:
         if (served := self._served)[0] < (version := self.version):

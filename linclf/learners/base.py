@@ -147,10 +147,10 @@ class Learner(ClassifierMixin, BaseEstimator):
 
     def partial_fit(self, X: Any, y: Any, classes: Any = None, sample_weight: Any = None) -> Self:
         """One more pass, over these rows in turn. The first needs `classes`, unless y has all."""
-        if "_by_row" in self.__dict__ and sample_weight is None and np.shape(y) == (1,):
-            row = inputs.features(self, X, reset=False)
-            if row.shape[0] == 1:
-                return self.learn_one(row[0], np.asarray(y).item(), classes)
+        if "_by_row" in self.__dict__ and sample_weight is None:
+            rows, labels = inputs.features(self, X, reset=False), np.asarray(y)
+            if labels.shape == (1,) and rows.shape[0] == 1:
+                return self.learn_one(rows[0], labels.item(), classes)
         self._one_pass(X, y, classes, sample_weight)
         return self
 
@@ -236,8 +236,10 @@ class Learner(ClassifierMixin, BaseEstimator):
         """The label of one row: a sequence, a sparse row, or a dict or Series by feature name."""
         state, classes = self._fitted()
         if type(x) is not np.ndarray or x.dtype is not _FLOAT or x.strides != (8,):
-            x = inputs.one_row(self, x)[0]
-        if type(x) is np.ndarray and (k := state.class_of(x)) >= 0:
+            if type(x := inputs.one_row(self, x)) is not np.ndarray:
+                return inputs.decode(self._scores(state, x), classes)[0]
+            x = x[0]
+        if (k := state.classifier()(x)) >= 0:
             return classes[k]
         return inputs.decode(self._scores(state, inputs.one_row(self, x)), classes)[0]
 

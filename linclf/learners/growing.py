@@ -1,7 +1,6 @@
 """Learning from a stream whose features and classes are not known beforehand."""
 
 import copy
-from array import array
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
@@ -62,11 +61,11 @@ class GrowingTrainer:
             raise ValueError("Class weights must be finite and above 0.")
         self.data = Data(row, np.zeros(1, np.uint32), weights)
         self.trainer, self.columns = RowTrainer(self.model, self.data), None
-        self.values, self.indices = memoryview(row.data), memoryview(row.indices)
+        self.values, self.indices = memoryview(row.data), row.indices
         self.scorers = []
         for run in self.trainer.state.runs:
             known = run.weights, run.counts, self.trainer.state.unit
-            score = fixed_call(scoring.score_cells, (*known, array("d"), array("i")))
+            score = fixed_call(scoring.score_cells, (*known, b"", row.indices))
             self.scorers.append(partial(score, *known))
 
     def learn(self, columns: Any, label: Any) -> bool:

@@ -1,7 +1,7 @@
 """The one trainer: it takes a learner's runs over some rows, through the loop."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any, Self
 
@@ -42,11 +42,12 @@ class Trainer:
         updates = [model.make_update(data, values, run.update) for run in state.runs]
         state.take_back()
 
+        n, is_new = len(data.codes), state.runs[0].update is None
+        in_passing = n == 1 or (n < _FEW_ROWS and not is_new)
         state.values, state.bias = values, bool(model.fit_intercept)
         for k, run in enumerate(state.runs):
             run.update, run.status, run.counts["place"][0] = updates[k], BUDGET, 0
-            begun = len(data.codes) == 1 or run.count("steps") > 0
-            run.weights.begin(len(data.codes) < _FEW_ROWS and begun)
+            run.weights.begin(in_passing)
         heaviest = 0.0
         if model.saturates and len(data.weights) and state.heaviest is not None:
             named = model.class_weight.values() if isinstance(model.class_weight, dict) else ()
@@ -54,7 +55,7 @@ class Trainer:
         self.rule = rules.bind(type(model).rule, values)
         self.epoch, self.active = data.epoch, data.active
         self.cells = data.X.size / len(data.codes)  # those stored in a row
-        scattered = order != "cyclic" and data.X.data.nbytes > _CACHE_BYTES
+        scattered = data.X.data.nbytes > _CACHE_BYTES
         rows = unpack(data.X), data.codes, data.weights, float(state.bias), self.epoch
         positives = [1] if len(state.runs) == 1 else range(len(state.runs))
         self.problems = [Problem(*rows, k, tolerance, heaviest, scattered) for k in positives]
@@ -117,27 +118,30 @@ class Trainer:
 
     def fit(self) -> str | None:
         """Run the epochs, and `finish`. With "auto", stop when more would not help, and average."""
-        model, runs, most = self.model, self.state.runs, self.epochs()
-        chooses = model.max_epochs == "auto" and not model.per_epoch
-        in_reserve = chooses and model.average == "auto"
-        for run in runs if in_reserve else ():
+        model, runs = self.model, self.state.runs
+        if model.max_epochs != "auto" or model.per_epoch:
+            self._run_epochs([self.epochs()])
+            return self.finish()
+        for run in runs if model.average == "auto" else ():
             run.weights = Averaged.start(run.weights.w)._replace(in_reserve=True)
-        loop = rules.inlined(learn, type(model).rule) if self.epoch >= _MANY_ROWS else learn
-        seed, done = inputs.as_seed(model.random_state), 0
-        patience = stopping.Patience(model, runs, self.epoch, most)
-        for end in patience.ends() if chooses else [most]:
-            blocks = orders.blocks(self.order, self.epoch, seed, end, first=done)
-            if not all(self.advance(self.rows(places), loop=loop) for places in blocks):
-                break
-            done = end
+        patience = stopping.Patience(model, runs, self.epoch, self.epochs())
+        self._run_epochs(patience.ends())
         reason = self.finish()
-        if in_reserve:
-            steady = self.state.status != "budget" or patience.clean
-            for run in runs:
-                mean = run.weights.served(slice(None), run.count("steps"))
-                run.weights = Last(run.weights.w if steady else mean)
-            self.state.version += 1
+        steady = self.state.status != "budget" or patience.clean
+        for run in runs if model.average == "auto" else ():
+            mean = run.weights.served(slice(None), run.count("steps"))
+            run.weights = Last(run.weights.w if steady else mean)
         return reason
+
+    def _run_epochs(self, ends: Iterable[int]) -> None:
+        """Go on to each of these epochs in turn, until every run has ended."""
+        loop = rules.inlined(learn, type(self.model).rule) if self.epoch >= _MANY_ROWS else learn
+        seed, done = inputs.as_seed(self.model.random_state), 0
+        for end in ends:
+            for places in orders.blocks(self.order, self.epoch, seed, end, first=done):
+                if not self.advance(self.rows(places), loop=loop):
+                    return
+            done = end
 
     def finish(self) -> str | None:
         """`judge`, after noting any run that converged on its very last steps."""

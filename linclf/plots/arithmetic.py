@@ -142,7 +142,7 @@ class Working:
         return list(cases.values())
 
     def verdicts(self) -> list[str]:
-        """What the first beat says of a row that is wrong, right but restless, at rest, or first."""
+        """What the first beat says of a row: wrong, right but restless, at rest, or first."""
         wanted = "not 1" if self.model.margin_lines else "not the {asked} that it asks"
         if self.model.converges_to == "least log loss":
             wanted = "which leaves some doubt"

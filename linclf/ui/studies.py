@@ -45,9 +45,11 @@ def _draw(place: Any, study: Study, results: list[np.ndarray]) -> None:
             with column:
                 if title:
                     st.markdown(f"**{title}**")
-                key, height = f"chart/{title}/{len(results)}", "stretch" if present else 440
+                key = f"chart/{title}/{len(results)}"
                 with st.container(key=f"frame/{key}"):
-                    st.plotly_chart(figure, config=_CONFIG, key=key, height=height)
+                    st.plotly_chart(
+                        figure, config=_CONFIG, key=key, height="stretch" if present else 440
+                    )
         st.caption(
             f"Means of {len(results):,} trials. Bands reach two standard errors each way"
             + ("." if present else ", and the table gives one.")
