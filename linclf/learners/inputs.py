@@ -203,7 +203,8 @@ def encode(y: np.ndarray, classes: np.ndarray) -> np.ndarray:
         if len(classes) == 2:
             codes = (y == classes[1]).view(np.uint8)
         else:
-            codes = np.searchsorted(classes, y).clip(max=len(classes) - 1)
+            order = classes.argsort()  # assigned classes may be in any order
+            codes = order.take(np.searchsorted(classes, y, sorter=order), mode="clip")
         unknown = classes[codes] != y
     except TypeError:
         unknown = np.array([label not in classes.tolist() for label in y.tolist()])

@@ -56,6 +56,7 @@ _CSS = """<style>
     th, td { border: 0; padding-block: .15rem; white-space: normal; overflow-wrap: anywhere }
     td::before { content: attr(data-name); display: block; font-size: .8rem; opacity: .7 }
   }
+  .table [aria-label="Experiment"] th::before { content: attr(data-name) " " }
 }
 </style>"""
 

@@ -22,6 +22,6 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]], name: str) -> No
     for first, *cells in rows:
         named = zip(map(html.escape, header[1:]), map(html.escape, cells), strict=False)
         rest = "".join(f'<td data-name="{name}">{cell}</td>' for name, cell in named)
-        lines.append(f"<th>{html.escape(first)}</th>{rest}")
+        lines.append(f'<th data-name="{html.escape(header[0])}">{html.escape(first)}</th>{rest}')
     body = "".join(f"<tr>{line}</tr>" for line in lines)
     st.html(f'<div class="table"><table aria-label="{html.escape(name)}">{body}</table></div>')

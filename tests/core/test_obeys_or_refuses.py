@@ -77,6 +77,9 @@ def test_weights_from_elsewhere_need_no_fit():
     model = PA()
     model.coef_, model.intercept_, model.classes_ = [[1, -1]], [0.5], ["no", "yes"]
     assert model.predict([[0, 0], [0, 1]]).tolist() == ["yes", "no"]
+    three = PA(fit_intercept=False)
+    three.coef_, three.classes_ = 2 * np.eye(3), ["c", "a", "b"]
+    assert three.partial_fit(np.eye(3), ["c", "a", "b"]).predict([[0, 1, 0]]).tolist() == ["a"]
 
 
 @pytest.mark.parametrize(
