@@ -23,11 +23,17 @@ class GrowingTrainer:
     """A `RowTrainer` over one sparse row, made again whenever its model has had to grow."""
 
     def __init__(self, model: Any, labels: Sequence[Any] = ()) -> None:
-        model.check_parameters()
-        inputs.check_stream_weights(model.class_weight)
         self.model, self.labels, self.columns = model, list(labels), None
         self.codes: dict[Any, int] = {}
-        if labels:
+        self.change({})
+
+    def change(self, settings: dict[str, Any]) -> None:
+        self.model.set_params(**settings).check_parameters()
+        inputs.check_stream_weights(self.model.class_weight)
+        self.class_weight = self.model.class_weight or {}
+        if not all(0 <= weight < np.inf for weight in self.class_weight.values()):
+            raise ValueError("Class weights must be finite and not negative.")
+        if self.labels:
             self._set_up()
 
     def grow(self, width: int, label: Any) -> None:
@@ -47,18 +53,17 @@ class GrowingTrainer:
             runs.append(new_state(model, np.zeros((1, width + 1))).runs[0])
         self.labels += [label] * is_new
         model._state, model.n_features_in_ = State(runs, state.unit), width
+        model._state.heaviest = state.heaviest
         model._state.bias, model.classes_ = model.fit_intercept, range(max(2, len(self.labels)))
         self._set_up()
 
-    def _set_up(self) -> None:
-        width, given = self.model._state.width, self.model.class_weight
+    def _set_up(self, heaviest: float = 1.0) -> None:
+        width = self.model._state.width
         self.codes = {label: code for code, label in enumerate(self.labels)}
-        self.label_weights = given and [float(given.get(label, 1)) for label in self.labels]
         cells = np.zeros(width), np.arange(width, dtype=np.int32), np.array([0, width], np.int32)
         row = csr_array(cells, shape=(1, width))
-        weights = np.array([max(1.0, *given.values())]) if given else inputs.NO_WEIGHTS
-        if given and not all(0 < weight < np.inf for weight in given.values()):
-            raise ValueError("Class weights must be finite and above 0.")
+        self.heaviest = max(heaviest, self.model._state.heaviest, *self.class_weight.values())
+        weights = np.array([self.heaviest], float)
         self.data = Data(row, np.zeros(1, np.uint32), weights)
         self.trainer, self.columns = RowTrainer(self.model, self.data), None
         self.values, self.indices = memoryview(row.data), row.indices
@@ -68,14 +73,21 @@ class GrowingTrainer:
             score = fixed_call(scoring.score_cells, (*known, b"", row.indices))
             self.scorers.append(partial(score, *known))
 
-    def learn(self, columns: Any, label: Any) -> bool:
+    def learn(self, columns: Any, label: Any, weight: float) -> bool:
         """Learn the row that has the first of `values` in these columns, unless it is refused."""
+        weight *= self.class_weight.get(label, 1)
+        if not 0 < weight <= self.heaviest:
+            if not 0 <= weight < np.inf:
+                raise ValueError(f"A row's weight must be finite and not negative, not {weight}.")
+            if weight == 0:
+                return True
+            values = self.values
+            self._set_up(weight)
+            self.values[:] = values
         if columns is not self.columns:
             self.indices[: len(columns)] = self.columns = columns
             self.data.X.indptr[1] = len(columns)
-        self.data.codes[0] = code = self.codes[label]
-        if self.label_weights:
-            self.data.weights[0] = self.label_weights[code]
+        self.data.codes[0], self.data.weights[0] = self.codes[label], weight
         return self.trainer.step()
 
     def give_up(self) -> None:

@@ -52,8 +52,9 @@ class SecondOrder(OnlineLearner):
     def check_parameters(self) -> None:
         super().check_parameters()
         inputs.check_choice("covariance", self.covariance, ("auto", "full", "diagonal"))
-        if not (isinstance(self.forgetting, Real) and 0 <= float(self.forgetting) < 1e6):
-            raise ValueError(f"forgetting must be from 0 to below 1e6, not {self.forgetting!r}.")
+        share = self.forgetting
+        if share is True or not (isinstance(share, Real) and 0 <= float(share) < 1e6):
+            raise ValueError(f"forgetting must be a number from 0 to below 1e6, not {share!r}.")
 
     def make_update(self, data: Data, values: dict[str, float], old: Any) -> Covariance:
         old = old or Covariance.identity(data.X.shape[1] + 1, self._is_diagonal(data.X.shape[1]))

@@ -36,7 +36,7 @@ class Trainer:
         if state.runs[0].update is not None and model.fit_intercept != state.bias:
             raise inputs.changed_in_mid_stream("fit_intercept", state.bias)
         if (averaged := type(state.runs[0].weights) is Averaged) != model.averages:
-            raise inputs.changed_in_mid_stream("average", averaged)
+            raise inputs.changed_in_mid_stream("average", averaged or "auto")
         if model.unit:
             values[model.unit] /= state.unit
         updates = [model.make_update(data, values, run.update) for run in state.runs]

@@ -62,6 +62,25 @@ def test_a_late_class_starts_from_nothing_and_the_others_keep_what_they_had():
     assert model.predict_proba_one(as_dicts(X)[0]) == pytest.approx(expected)
 
 
+@pytest.mark.parametrize("cls", [PA1, LogisticSGD, AROW])
+def test_row_weights_changed_settings_and_clones(cls):
+    X, y = noisy(n=60)
+    weights, change = (
+        np.r_[1, np.random.RandomState(0).choice([0, 0.5, 3], 59)],
+        dict.fromkeys(cls.parameters, 0.3),
+    )
+    model, expected = to_river(cls()), cls()
+    for k, x in enumerate(as_dicts(X)):
+        if k == 30:
+            model = model.clone(include_attributes=True)
+        if k == 40:
+            model.learner.set_params(**change)
+            expected.set_params(**change)
+        model.learn_one(x, y[k], w=weights[k])
+        expected.partial_fit(X[k : k + 1], y[k : k + 1], [-1, 1], weights[k : k + 1])
+    assert_allclose(-y[0] * weights_of(model._trainer.model), weights_of(expected), rtol=1e-9)
+
+
 def test_in_pipelines_and_progressive_validation():
     pipeline = preprocessing.StandardScaler() | to_river(BayesianLogistic())
     assert (
@@ -82,7 +101,7 @@ def test_in_pipelines_and_progressive_validation():
     assert score.get() > 0.95
 
 
-@pytest.mark.parametrize("value", [np.nan, np.inf, 1e200, "red", None])
+@pytest.mark.parametrize("value", [np.nan, np.inf, 1e200, "red", None, np.ones(2)])
 def test_a_bad_value_is_named_and_changes_nothing(value):
     model = to_river(PA())
     for label in (0, 1):
@@ -92,7 +111,7 @@ def test_a_bad_value_is_named_and_changes_nothing(value):
         with pytest.raises(ValueError, match="Feature 'b' must be a number"):
             model.learn_one(x, label)
     assert pickle.dumps(model) == before
-    if value != 1e200:
+    if str(value) != "1e+200":
         with pytest.raises(ValueError, match="Feature 'b' must be a number"):
             model.predict_one({"a": 1, "b": value})
 
