@@ -79,7 +79,7 @@ class State:
             version, lent, (W, intercept, _) = self.version, self.lent, self.serving()
             classify = partial(scoring.class_of(), self.width, W, intercept)
             if not lent or self.unit == 1:  # or else an edit changes which arrays predict
-                self._classifier = np.inf if W.base is not None else version, lent, classify
+                self._classifier = np.inf if self._served[0] == np.inf else version, lent, classify
         return classify
 
     def _own(self) -> tuple[np.ndarray, np.ndarray, float]:
