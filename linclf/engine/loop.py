@@ -36,6 +36,8 @@ def learn(
         count.steps += 1
         count.place += 1
         count.mistakes += visit.margin <= 0
+        if len(problem.row_weights):
+            count.mistaken_weight += visit.weight * (visit.margin <= 0)
         count.updates += update.apply(weights, visit, step, norm)
         weights.review(problem, visit, count)
         if log is not None:

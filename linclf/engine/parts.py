@@ -21,6 +21,7 @@ COUNTS = np.dtype(
         ("steps", np.int64),
         ("updates", np.int64),
         ("mistakes", np.int64),
+        ("mistaken_weight", np.float64),  # the sum of those rows' weights, if they have any
         ("place", np.int64),  # steps made in this epoch
         ("earlier_mistakes", np.int64),  # mistakes made before it
     ]

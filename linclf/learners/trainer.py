@@ -124,7 +124,7 @@ class Trainer:
             return self.finish()
         for run in runs if model.average == "auto" else ():
             run.weights = Averaged.start(run.weights.w)._replace(in_reserve=True)
-        patience = stopping.Patience(model, runs, self.epoch, self.epochs())
+        patience = stopping.Patience(model, runs, self.data, self.epochs())
         self._run_epochs(patience.ends())
         reason = self.finish()
         steady = self.state.status != "budget" or patience.clean

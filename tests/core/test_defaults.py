@@ -95,6 +95,15 @@ def test_balanced_weights_move_the_boundary_towards_the_rare_class(cls):
     assert recall(cls()) + 0.2 < recall(cls(class_weight="balanced")) > peer - 0.15
 
 
+@pytest.mark.parametrize("scale", [1e-3, 1, 1e3])
+def test_logistic_sgd_s_own_rate_is_four_over_the_largest_norm(scale):
+    X, y = noisy(n=600)
+    model = LogisticSGD(fit_intercept=False).fit(X * scale, y)
+    assert model.eta_ == pytest.approx(4 / np.sum((X * scale) ** 2, axis=1).max())
+    peer = LogisticRegression(fit_intercept=False).fit(X, y)
+    assert log_loss(y, model.predict_proba(X * scale)) < 1.05 * log_loss(y, peer.predict_proba(X))
+
+
 def test_a_light_row_takes_its_share_of_the_heaviest_row_s_step():
     model = PA(class_weight={0: 1, 1: 4}).learn_one([3, 4], 0, [0, 1])
     assert model.decision_function([[3, 4]])[0] == pytest.approx(-0.25)
