@@ -14,6 +14,7 @@ from sklearn.base import clone
 from linclf.learners.base import Learner
 from linclf.learners.growing import GrowingTrainer
 from linclf.learners.logistic import chances
+from linclf.learners.passive_aggressive import PA1
 
 # How to read a dict: its keys, a function to its values in column order, the columns, a packer.
 _Layout = tuple[tuple[Any, ...], Any, np.ndarray, struct.Struct]
@@ -42,8 +43,6 @@ class RiverClassifier(base.Classifier):
 
     @classmethod
     def _unit_test_params(cls) -> Any:
-        from linclf import PA1
-
         yield {"learner": PA1()}
 
     @property
