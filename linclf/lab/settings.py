@@ -35,6 +35,7 @@ def _place(label: str, **where: Any) -> Number:
 
 
 _STEPS = Number("Steps", 1, MAX_STEPS, 1000, help="A step visits one row", section=LEARNING)
+SEED = Number("Seed", 0, 2**31 - 1, 1, section=RARELY)
 _STEP = Number("Step", 0, MAX_STEPS, blank="end", section=None)
 _START = Choice("Starting weights", {"zero": "Zero", "small": "Small random"}, section=RARELY)
 _NOISE = Number("Label noise", 0.0, 0.5, 0.01, True, help="The chance of a flipped label")
@@ -44,7 +45,6 @@ Size = Annotated[int, Number("Points", 2, 2000, 10)]
 Noise = Annotated[float, replace(_NOISE, beside=True)]
 Scaling = Annotated[str, Choice("Scaling", {name: name.capitalize() for name in SCALINGS})]
 Order = Annotated[str, Choice("Order of rows", _ORDERS, section=RARELY)]
-Seed = Annotated[int, Number("Seed", 0, 2**31 - 1, 1, section=RARELY)]
 _PANEL = Choice("Panel", dict(zip(PANELS, PANELS, strict=True)), section=None)
 
 
@@ -110,7 +110,7 @@ class Training(Settings):
     scaling: Scaling = "raw"
     order: Order = "shuffle"
     start: Annotated[str, _START] = "zero"
-    seed: Seed = 0
+    seed: Annotated[int, SEED] = 0
     steps: Annotated[int | Literal["auto"], _STEPS] = 5000
     log: Annotated[bool, _LOG] = True
     step: Annotated[int | Literal["end"], _STEP] = "end"

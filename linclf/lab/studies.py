@@ -1,13 +1,13 @@
 """The experiments page's settings, and from them a study and its code."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any, ClassVar, NamedTuple
 
 from linclf import experiments
 from linclf.experiments import Study
 from linclf.lab import code
 from linclf.lab.fields import Choice, Pick
-from linclf.lab.settings import SLOTS, Seed, Settings, slot
+from linclf.lab.settings import SEED, SLOTS, Settings, slot
 
 
 class Plan(NamedTuple):
@@ -65,7 +65,7 @@ class Experiments(Settings):
 
     study: Annotated[str, _STUDY] = "label-noise"
     size: Annotated[str, Choice("Size", {"quick": "Quick", "full": "Full"}, section=None)] = "quick"
-    seed: Seed = 0
+    seed: Annotated[int, replace(SEED, section="")] = 0
     solo: Annotated[Pick | None, slot("Learner", online=True)] = Pick.of("perceptron")
     l1: Annotated[Pick | None, slot("Learner 1", online=True)] = Pick.of("pa")
     l2: Annotated[Pick | None, slot("Learner 2", online=True)] = Pick.of("pa1", C=0.001)
