@@ -123,3 +123,29 @@ def class_losses(X: Matrix, codes: np.ndarray, W: np.ndarray, unit: float) -> np
         scores = np.ascontiguousarray(part.reshape(-1, W.shape[2])[:, :-1] @ X.T)
         _tally_classes(scores, part, codes, unit, totals[first:], spare)
     return totals
+
+
+@kernel
+def _fill_stretches(steps: Any, values: Any, edges: Any, found: Any) -> None:
+    k = 0
+    for e in range(len(edges) - 1):
+        start, stop = edges[e], edges[e + 1]
+        k += steps[k + 1] == start
+        low = high = values[k]
+        total = values[k] * (min(steps[k + 1], stop) - start)
+        while steps[k + 1] < stop:
+            k += 1
+            low, high = min(low, values[k]), max(high, values[k])
+            total += values[k] * (min(steps[k + 1], stop) - steps[k])
+        found[0, e] = min(max(total / (stop - start), low), high)
+        found[1, e], found[2, e] = low, high
+
+
+def stretches(steps: np.ndarray, values: np.ndarray, edges: np.ndarray) -> np.ndarray:
+    """The mean, the least and the greatest value from each of `edges` to the next.
+
+    Each value holds from its step to the next. The edges run from the first step to the last.
+    """
+    found = np.full((3, len(edges)), values[-1], float)
+    _fill_stretches(np.ascontiguousarray(steps), np.ascontiguousarray(values, float), edges, found)
+    return found

@@ -13,6 +13,7 @@ from linclf.errors import DataError
 from linclf.lab import code, pasted, typed
 from linclf.lab.by_hand import MAX_STEPS, ByHand
 from linclf.lab.comparison import Comparison
+from linclf.plots.context import Context
 from linclf.trace import Tape, Trace
 
 EPOCHS = 5  # of a learner that need never stop, unless the steps are set
@@ -100,6 +101,10 @@ class Exercise(Comparison):
     @property
     def start(self) -> tuple[Any, Any]:
         return self.weights[:-1].tolist(), self.weights[-1].item()
+
+    @property
+    def context(self) -> Context:
+        return super().context._replace(bias_first=self.settings.bias == "first")
 
     @cached_property
     def steps(self) -> int:

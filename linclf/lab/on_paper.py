@@ -42,17 +42,10 @@ def _make_room(working: Working, picture: dict[str, Any]) -> None:
         picture["layout"][axis] |= {"range": span}
 
 
-def _bias_first(markup: str) -> str:
-    """The arithmetic with the bias called w₀, and at the top of each vector."""
-    bias = r'<mtr><mtd><mn[^>]* data-n="\wb"></mn></mtd></mtr>'
-    markup = re.sub(f"<mtable>((?:(?!</mtable>).)*?)({bias})", r"<mtable>\2\1", markup)
-    return markup.replace(">b</mi>", ">w₀</mi>").replace("(w, b)", "(w₀, w)")
-
-
 def scene(working: Working) -> str:
-    trace, floors = working.trace, working.floors
-    content = player.scene([trace], working.exercise.context)
-    content["frames"] = player.frames([trace], np.arange(trace.n_steps + 1))
+    trace, floors, context = working.trace, working.floors, working.exercise.context
+    content = player.scene([trace], context)
+    content["frames"] = player.frames([trace], np.arange(trace.n_steps + 1), context)
     (frame,), (column,) = content["frames"]["columns"], content["columns"]
     for name in filter(re.compile("[wupd][0-9b]|then").fullmatch, list(frame)):
         frame[name] = frame[name] * (abs(frame[name]) > floors)
@@ -61,10 +54,10 @@ def scene(working: Working) -> str:
     frame["verdict"][1:][(frame["verdict"][1:] == 3) & (trace.margins > 0)] = 2
     frame |= {f"shown {name}": frame[name] for name in _LINE if name in frame}
     column["footnote"] += _BIAS_IS.get(working.settings.bias, "")
-    for case in column["cases"]:
-        if working.settings.bias == "first":
-            case["working"] = _bias_first(case["working"])
-        case["working"] = re.sub('data-n="(p[01b])"', r'data-n="shown \1"', case["working"])
+    column["cases"] = [
+        case | {"working": re.sub('data-n="(p[01b])"', r'data-n="shown \1"', case["working"])}
+        for case in column["cases"]
+    ]
     _settle_ties(working, frame)
     if content["flat"]:
         _make_room(working, content["picture"])
@@ -73,6 +66,5 @@ def scene(working: Working) -> str:
 
 def page(working: Working, step: int | None, panel: str) -> str:
     """The player as a file that stands alone."""
-    traces, context = [working.trace], working.exercise.context
-    html = Page(traces, context, working.settings.title, step, panel).html()
-    return html.replace(pack(player.scene(traces, context)), scene(working))
+    title, context = working.settings.title, working.exercise.context
+    return Page([working.trace], context, title, step, panel, scene=scene(working)).html()

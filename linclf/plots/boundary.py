@@ -1,4 +1,4 @@
-"""The picture of the data. The player draws the moving line, regions and marks over it."""
+"""The picture of the data. The player draws the points, the line and the regions over it."""
 
 import base64
 from collections.abc import Sequence
@@ -13,7 +13,6 @@ from linclf.trace import Moments, Tape
 
 _FLAT_SAMPLE, _SCORED_SAMPLE = 2100, 250
 _EXACT_WIDTH = 9  # more lifted features than this are too many to send in double precision
-_CROWD = 400  # more points than this in a figure would slow every frame of playback
 
 
 class Picture:
@@ -34,7 +33,6 @@ class Picture:
         self.sample = sample = np.arange(size) * rows // size
         self.X = lifting[0][sample] if lifting else first.rows_of(sample)
         self.codes = first.data.codes[sample]
-        self.crowded = self.fixed and size > _CROWD
         # How far the distance axis reaches each way. Rows beyond it are drawn at its edge.
         finals = np.array([[*tape.coef, tape.intercept] for tape in self.tapes])
         reach = 0 if self.fixed else float(np.quantile(abs(_distances(finals, self.X)), 0.99))
@@ -87,15 +85,16 @@ class Picture:
         return ("x₁", "x₂") if self.lifting else context.feature_names[:3]
 
     def figure(self, context: Context) -> Figure:
-        """The figure that all the columns share. The player widens its axes to make them equal."""
-        traces = []
-        for k in reversed(range(len(context.class_names) * (self.fixed and not self.crowded))):
-            X = self.X[self.codes == k]
-            marker = {"color": style.CLASS_COLOURS[k], "symbol": style.class_symbol(k)[0]}
-            name = style.text(context.class_names[k], 18)
-            trace = {"type": "scatter", "mode": "markers", "name": name, "marker": marker}
-            trace |= {"x": style.array(X[:, 0]), "y": style.array(X[:, 1])}
-            traces.append(trace | {"hovertemplate": "(%{x:.4g}, %{y:.4g})"})
+        """The axes that all the columns share, and for each class a trace to hover over.
+
+        The player widens the axes to make them equal, and gives the traces their points.
+        """
+        look = {"type": "scatter", "mode": "none", "hoveron": "points"}
+        look |= {"hovertemplate": "(%{x:.4g}, %{y:.4g})"}
+        traces: list[Figure] = [
+            look | {"name": style.text(name, 18), "hoverlabel": {"bgcolor": colour}}
+            for name, colour in zip(context.class_names, style.CLASS_COLOURS, strict=False)
+        ] * self.fixed
         across = np.concatenate([self._horizontal(tape.coef, self.X) for tape in self.tapes])
         names = [style.text(name, 30) for name in self.names(context)]
         x = names[0] if len(names) <= 2 else "main remaining direction"

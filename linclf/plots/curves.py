@@ -1,11 +1,12 @@
 """The charts that follow a run over its steps. Each function gives a row: one figure a learner."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from linclf.engine import measure
 from linclf.plots import style
 from linclf.plots.style import Figure
 from linclf.trace import Trace
@@ -31,9 +32,10 @@ class Thinned(NamedTuple):
     high: np.ndarray
 
 
-@lru_cache(maxsize=16)
-def _edges(last: int, log: bool) -> np.ndarray:
-    return np.append(0, (np.geomspace if log else np.linspace)(1, last, BUCKETS)).astype(np.int64)
+@lru_cache(maxsize=64)
+def _edges(first: int, last: int, log: bool) -> np.ndarray:
+    spread = (np.geomspace if log else np.linspace)(1, last, BUCKETS).astype(np.int64)
+    return np.unique(np.append([first, first + 1], spread).clip(first))
 
 
 def thin(steps: np.ndarray, values: np.ndarray, log: bool) -> Thinned:
@@ -44,15 +46,8 @@ def thin(steps: np.ndarray, values: np.ndarray, log: bool) -> Thinned:
     """
     if len(steps) <= BUCKETS:
         return Thinned(steps, values, values, values)
-    edges = np.unique(np.append(_edges(int(steps[-1]), log), steps[0] + 1).clip(steps[0]))
-    first = np.searchsorted(steps, edges, "right") - 1  # the value in force as a stretch begins
-    last = np.append(np.searchsorted(steps, edges[1:]) - 1, len(steps) - 1)
-    low = np.minimum(np.minimum.reduceat(values, first), values[last])
-    high = np.maximum(np.maximum.reduceat(values, first), values[last])
-    held = np.add.reduceat(values * np.diff(steps, append=steps[-1]), first)[:-1]
-    held = np.where(np.diff(first) > 0, held, 0) + np.diff(values[first] * (edges - steps[first]))
-    means = np.append(held / np.diff(edges), values[-1])
-    return Thinned(edges, means.clip(low, high), low, high)
+    edges = _edges(int(steps[0]), int(steps[-1]), log)
+    return Thinned(edges, *measure.stretches(steps, values, edges))
 
 
 class Row(NamedTuple):
@@ -69,9 +64,7 @@ class Row(NamedTuple):
             ticks: Figure = {"dtick": 1} if last >= 100 else {"tickvals": [1, 2, 5, 10, 20, 50]}
             span = [-0.1, float(np.log10(last)) * 1.01]
             return style.axis(self.unit, type="log", range=span, **ticks, **_COUNTS)
-        return style.axis(self.unit, type="linear", range=[0, last * 1.02], **_COUNTS) | {
-            "exponentformat": "SI"
-        }
+        return style.axis(self.unit, type="linear", range=[0, last * 1.02], **_COUNTS)
 
     def _traces(self, series: Series, curve: Thinned, floor: float, spec: str) -> list[Figure]:
         """A line, over a pale band where the curve moves faster than the eye can follow."""
@@ -88,13 +81,13 @@ class Row(NamedTuple):
         if (curve.values < floor).any():
             line["customdata"] = style.array(curve.values)
             line["hovertemplate"] = f"{self.unit} %{{x:,}}: %{{customdata:{spec}}}"
-        if np.array_equal(curve.low, curve.high):
+        if (curve.low == curve.high).all():
             return [line]
         band = {
             "type": "scatter",
             "mode": "none",
-            "x": style.array(np.append(x, x[::-1])),
-            "y": style.array(np.maximum(np.append(curve.low, curve.high[::-1]), floor)),
+            "x": style.array(np.concatenate([x, x[::-1]])),
+            "y": style.array(np.maximum(np.concatenate([curve.low, curve.high[::-1]]), floor)),
             "fill": "toself",
             "fillcolor": style.faded(series.colour, 0.22),
             "hoverinfo": "skip",
@@ -113,16 +106,21 @@ class Row(NamedTuple):
         """
         thinned = [[thin(s.steps, s.values, self.log) for s in column] for column in columns]
         apart = [gone and not include and not all(self.diverged) for gone in self.diverged]
+
+        @cache
+        def scale_of(own: bool) -> tuple[float, Figure]:
+            peers = [c for k, group in enumerate(thinned) if apart[k] == own for c in group]
+            seen = np.concatenate([include, *(c.low for c in peers), *(c.high for c in peers)])
+            if log_y:
+                return _log_axis(seen)
+            return -np.inf, {"range": style.padded(seen.min(), seen.max())}
+
         figures: list[Figure | None] = []
         for column, curves, own in zip(columns, thinned, apart, strict=True):
             if not column:
                 figures.append(None)
                 continue
-            peers = [c for k, group in enumerate(thinned) if apart[k] == own for c in group]
-            seen = np.concatenate([include, *(c.low for c in peers), *(c.high for c in peers)])
-            floor, scale = -np.inf, {"range": style.padded(seen.min(), seen.max())}
-            if log_y:
-                floor, scale = _log_axis(seen)
+            floor, scale = scale_of(own)
             traces = [
                 trace
                 for series, curve in zip(column, curves, strict=True)

@@ -32,15 +32,19 @@ def _python(found: re.Match[str]) -> str:
     return _PYTHON[found[0]]
 
 
+@cache
+def _code(formula: str) -> Any:
+    return compile(_tree(formula), "<formula>", "eval")
+
+
 def evaluate(formula: str, values: dict[str, Any]) -> np.ndarray:
     """The formula at each step. It comes from a learner's source code, never from a user."""
     with np.errstate(all="ignore"):
-        code = compile(_tree(formula), "<formula>", "eval")
-        return np.nan_to_num(eval(code, _FUNCTIONS | {"values": values}))
+        return np.nan_to_num(eval(_code(formula), _FUNCTIONS | {"values": values}))
 
 
 def _role(name: str) -> str:
-    role = _ROLES.get(name[0]) if re.fullmatch(r".[0-9b]?", name) else None
+    role = _ROLES.get(name[0]) if re.fullmatch(r".[0-9b₀]?", name) else None
     return f' class="{role}"' if role else ""
 
 

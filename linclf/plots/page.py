@@ -33,6 +33,7 @@ class Page:
     step: int | None = None  # where it opens; by default at the end
     panel: str = "accuracy"
     overlay: dict[str, Any] = field(default_factory=dict)
+    scene: str = ""  # packed, in place of the traces' own
 
     def _held(self) -> np.ndarray:
         """The steps to hold beside those of playback: the first, and those round `step`."""
@@ -45,7 +46,7 @@ class Page:
         return np.r_[:half, start : start + half + 1]
 
     def html(self) -> str:
-        scene = pack(player.scene(self.traces, self.context))
+        scene = self.scene or pack(player.scene(self.traces, self.context))
         near = pack(player.frames(self.traces, self._held(), self.context), level=6)
         data = {
             "scene": scene, "near": near,
@@ -58,7 +59,7 @@ class Page:
 <meta name="viewport" content="width=device-width"><link rel="icon" href="data:,">
 <title>{html.escape(self.title or "linclf")}</title><style>{player.CSS}</style>
 <body>{player.HTML}<script type="module">{player.JS}
-render({{ parentElement: document.body, data: {script} }});</script></html>"""
+renderAlone({script});</script></html>"""
 
     def save(self, path: str | os.PathLike[str]) -> None:
         Path(path).write_text(self.html(), "utf-8")

@@ -1,7 +1,6 @@
 """Everything that the player in the browser is given: figures, and frames to draw over them."""
 
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Sequence
 from importlib.metadata import distribution
 from importlib.resources import files
 from pathlib import Path
@@ -17,39 +16,26 @@ from linclf.plots.style import Figure
 from linclf.trace import Tape, Trace, spaced
 
 _ASSETS = files("linclf.plots") / "browser"
-_SCRIPTS = (
-    "basics",
-    "pen",
-    "picture",
-    "classes",
-    "curved",
-    "lifted",
-    "weight_space",
-    "charts",
-    "column",
-    "editor",
-    "slide",
-    "player",
-)
-HTML, CSS = ((_ASSETS / name).read_text("utf-8") for name in ("player.html", "player.css"))
-JS = "\n".join((_ASSETS / f"{name}.js").read_text("utf-8") for name in _SCRIPTS)
-LESSON_CSS = CSS + (_ASSETS / "lesson.css").read_text("utf-8")
-LESSON_JS = JS.replace("export default ", "") + "".join(
-    (_ASSETS / f"{name}.js").read_text("utf-8") for name in ("own_line", "neuron", "lesson")
-)
+
+
+def _read(kind: str, names: str) -> str:
+    return "\n".join((_ASSETS / f"{name}.{kind}").read_text("utf-8") for name in names.split())
+
+
+HTML, CSS = _read("html", "player"), _read("css", "player")
+JS = _read("js", "basics pen picture classes curved lifted weight_space charts column")
+JS += _read("js", "editor slide player")
+LESSON_CSS, LESSON_JS = CSS + _read("css", "lesson"), JS + _read("js", "own_line neuron lesson")
 PLOTLY_JS = Path(str(distribution("plotly").locate_file("plotly/package_data/plotly.min.js")))
 _EXACT = ("p0", "p1", "pb")  # the side of the line that a point is on must not hang on rounding
 
 
-def _frames(
-    picture: Picture, tapes: Sequence[Tape], steps: np.ndarray, context: Context | None,
-    working: Callable[[Tape], Working] = Working,
-) -> Figure:  # fmt: skip
+def _frames(picture: Picture, tapes: Sequence[Tape], steps: np.ndarray, context: Context) -> Figure:
     """All that changes from step to step, at these steps."""
 
     def of_line(line: Tape) -> Figure:
         at = line.at(steps)
-        numbers = working(line).numbers(steps, at).items()
+        numbers = Working(line).numbers(steps, at).items()
         frames = {name: style.array(values, name in _EXACT) for name, values in numbers}
         return frames | picture.motion(at, line.coef)
 
@@ -58,23 +44,23 @@ def _frames(
     for tape in tapes:
         lines = [of_line(line) for line in tape.lines]
         if len(lines) > 1:
-            names = context.class_names if context else [*map(str, tape.model.classes_)]
             cases = np.column_stack([line["case"] for line in lines]).astype(int)
-            columns.append(lines_moved(tape, names, steps, cases) | {"lines": lines})
+            columns.append(lines_moved(tape, context.class_names, steps, cases) | {"lines": lines})
         else:
             columns += lines
-        later = np.append(tape.update_steps, np.inf)
-        following = np.minimum(following, later[np.searchsorted(tape.update_steps, steps, "right")])
+        after = np.searchsorted(tape.update_steps, steps, "right")
+        some = after < tape.n_updates
+        following[some] = np.minimum(following[some], tape.update_steps[after[some]])
     following = np.where(np.isinf(following), -1, following).astype("<i4")
     return {"steps": steps.astype("<i4"), "nextUpdate": following, "columns": columns}
 
 
-def frames(tapes: Sequence[Tape], steps: np.ndarray, context: Context | None = None) -> Figure:
+def frames(tapes: Sequence[Tape], steps: np.ndarray, context: Context) -> Figure:
     steps = np.unique(steps.clip(0, max(tape.n_steps for tape in tapes)))
-    return _frames(Picture(tapes, context and context.lifting), tapes, steps, context)
+    return _frames(Picture(tapes, context.lifting), tapes, steps, context)
 
 
-def around(tapes: Sequence[Tape], step: int, context: Context | None = None) -> Figure:
+def around(tapes: Sequence[Tape], step: int, context: Context) -> Figure:
     """Frames for the steps and updates near one step, so that stepping on needs no server."""
     near = [tape.update_steps[np.searchsorted(tape.update_steps, step) :][:25] for tape in tapes]
     return frames(tapes, np.concatenate([np.arange(step - 40, step + 81), *near]), context)
@@ -91,9 +77,7 @@ def _bowl(tape: Tape) -> Figure:
     return {"centre": centre.tolist(), "slope": slope.tolist(), "shape": shape.T.tolist()}
 
 
-def _column(
-    picture: Picture, tape: Tape, context: Context, working_of: Callable[[Tape], Working]
-) -> Figure:
+def _column(picture: Picture, tape: Tape, context: Context) -> Figure:
     """What stays the same from step to step. Each class's line is a column of its own."""
     model = tape.model
     column = {
@@ -102,16 +86,14 @@ def _column(
         "end": tape.n_steps, "status": tape.status, "points": picture.points(tape.lines[0]),
     }  # fmt: skip
     if len(tape.lines) > 1:
-        return column | {
-            "lines": [_column(picture, line, context, working_of) for line in tape.lines]
-        }
-    working = working_of(tape)
+        return column | {"lines": [_column(picture, line, context) for line in tape.lines]}
+    working = Working(tape, context.bias_first)
     footnote = f"Shown: {', '.join(context.feature_names[j] for j in working.features)}."
     footnote += " The other features are summed as one term." * working.more
     squares = picture.flat and model.converges_to == "least squares"
     return column | {
-        "push": working.push, "bowl": _bowl(tape) if squares else None,
-        "cases": working.cases, "verdicts": working.verdicts(),
+        "push": working.words.push, "bowl": _bowl(tape) if squares else None,
+        "cases": working.cases, "verdicts": working.words.verdicts,
         "footnote": footnote * bool(working.more or picture.lifting),
     }  # fmt: skip
 
@@ -123,16 +105,15 @@ def scene(traces: Sequence[Trace], context: Context) -> Figure:
     rungs = 360 if picture.flat and len(classes) == 2 else 240
     ladder = np.union1d(np.arange(min(last, 120)), spaced(last, rungs))
     steps = np.union1d(ladder, np.arange(max(0, last - 10), last))
-    working = cache(Working)
     columns = [
-        _column(picture, trace, context, working) | {"colour": style.colour_of(k)}
+        _column(picture, trace, context) | {"colour": style.colour_of(k)}
         for k, trace in enumerate(traces)
     ]
     names = [style.shortened(name, 18) for name in context.feature_names]
     return {
         "last": last,
         "ladder": ladder.tolist(),
-        "frames": _frames(picture, traces, steps, context, working),
+        "frames": _frames(picture, traces, steps, context),
         "columns": columns,
         "picture": picture.figure(context),
         "curves": curves(traces, context),
@@ -140,12 +121,11 @@ def scene(traces: Sequence[Trace], context: Context) -> Figure:
         "fixed": picture.fixed,
         "lift": context.lifting and {"terms": context.lifting[1].tolist(), "names": names},
         "height": picture.height,
-        "crowded": picture.crowded,
         "sampled": len(picture.X) < len(traces[0].signs),
         "truth": None if context.truth is None else context.truth.tolist(),
         "ids": context.point_ids,
         "classes": [style.shortened(name, 18) for name in context.class_names],
         "classColours": style.CLASS_COLOURS[: len(classes)],
-        "classSides": [style.class_symbol(k)[1] for k in classes],
+        "classSides": [style.CLASS_SIDES[k % len(style.CLASS_SIDES)] for k in classes],
         "axes": {"picture": [context.units, *picture.names(context)[:2]], "curves": context.log},
     }

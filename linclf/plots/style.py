@@ -13,7 +13,7 @@ CLASS_COLOURS = (  # −1 and +1, and a third class; any more also need their sy
     *("#E69F00", "#2F7FD0", "#2FA58B"),
     *("#CC6677", "#8A6FD1", "#999933", "#33BBEE", "#DC267F", "#A0683C", "#858B94"),
 )
-CLASS_SYMBOLS = (("triangle-up", 3), ("circle", 24), ("diamond", 4))  # with their sides, in turn
+CLASS_SIDES = (3, 24, 4)  # of their symbols, in turn: a triangle, a circle and a diamond
 SERIES_COLOURS = ("#2F7FD0", "#E69F00", "#44AA99", "#CC6677", "#8A6FD1")
 DASHES = ("solid", "dash", "dashdot", "longdash", "dot")
 SYMBOLS = ("circle", "square", "diamond", "triangle-up")
@@ -27,10 +27,6 @@ _GRID = "rgba(128,128,128,0.18)"
 
 def colour_of(column: int) -> str:
     return LEARNER_COLOURS[column % len(LEARNER_COLOURS)]
-
-
-def class_symbol(k: int) -> tuple[str, int]:
-    return CLASS_SYMBOLS[k % len(CLASS_SYMBOLS)]
 
 
 def faded(colour: str, alpha: float) -> str:
@@ -50,8 +46,8 @@ def text(value: str, limit: int = 22) -> str:
 
 def array(values: Any, exact: bool = False) -> np.ndarray:
     """Numbers as they are sent: in single precision where that is enough."""
-    values = np.asarray(values)
-    return values.astype("<f8" if exact or abs(values).max(initial=0) > 1e30 else "<f4")
+    is_huge = np.maximum.reduce(np.abs(values), None, initial=0) > 1e30
+    return np.array(values, "<f8" if exact or is_huge else "<f4")
 
 
 def padded(low: float, high: float, share: float = 0.06) -> list[float]:

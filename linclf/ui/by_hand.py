@@ -18,78 +18,9 @@ from linclf.lab.working import Working, bracketed
 from linclf.theory.bounds import summarise
 from linclf.theory.verdicts import describe, examine
 from linclf.ui import controls, frame, player, take_away, work
+from linclf.ui.components import mount, style
 from linclf.ui.state import VIEW, State, current, of, set_widget
 from linclf.ui.text import plain
-
-_CSS = """<style>
-[class*="st-key-typed-table"] textarea { font-family: ui-monospace, monospace; white-space: pre }
-.st-key-beside { flex-wrap: wrap-reverse; align-items: flex-end }
-.st-key-beside > * { flex: 1 1 var(--working); min-width: 0; &:first-child { flex: 2 1 22rem } }
-.working { max-height: max(24rem, 100vh - 19rem); overflow: auto; contain: content }
-.working > div { position: relative; width: max-content; min-width: 100% }
-.working table { width: 100%; border-spacing: 0; border-collapse: separate; font-size: 14px;
-  font-variant-numeric: tabular-nums }
-.working :is(th, td) { padding: .22rem .4rem; text-align: right; white-space: nowrap }
-.working th { position: sticky; top: 0; z-index: 1; background: var(--st-background-color);
-  border-bottom: 1px solid #8888 }
-.working tbody tr { cursor: pointer; &:hover { background: #8882 } }
-.working .epoch td { border-bottom: 1px solid #8886 }
-.working .wrong td:is(:nth-child(7), :nth-child(9)) { font-weight: 700 }
-.working [aria-current] { background: #8459e633 !important }
-.working .ahead { position: absolute; inset: 0; background: var(--st-background-color);
-  opacity: .55; pointer-events: none }
-.given { border-collapse: collapse }
-.given :is(th, td) { padding: .25rem 1rem; text-align: right; border-bottom: 1px solid #8886 }
-@media (min-width: 768px) { div:has(> .st-key-phone) { display: none } }
-</style>"""
-# The player would fill the screen. Here it shares it with the conventions and the working.
-_PRESENTING = """<style>
-[data-testid="stMain"]:has(.working) { overflow: auto !important }
-.st-key-conventions { padding-right: 7rem }
-.st-key-beside > :first-child { flex-grow: 6 !important }
-:is(.st-key-conventions, .st-key-outcome) p, .working table, .given { font-size: max(14px, 1.25vw) }
-.st-key-beside .player.fills { position: relative; z-index: 0; padding: 0;
-  height: calc(100vh - 5vw - 4rem); font-size: max(12px, min(1vw, 2vh)) }
-.st-key-beside .player.fills .key { padding: 0 }
-.working { max-height: calc(100vh - 11vw - 4rem) }
-</style>"""
-
-# Playback sends no event, so the table watches the player's step itself.
-_WORKING_JS = """
-export default function ({ data, parentElement }) {
-  const box = parentElement.querySelector(".working");
-  if (box.dataset.id !== data.id) {
-    const innerHTML = `<div>${data.table}<div class="ahead"></div></div>`;
-    Object.assign(box, { innerHTML, scrollTop: 0, shown: null }).dataset.id = data.id;
-    [...box.querySelector("tbody").rows].forEach((line, step) => {
-      line.classList.toggle("epoch", step % data.epoch === 0);
-      line.classList.toggle("wrong", line.cells[6].textContent === "wrong");
-    });
-  }
-  const player = () => document.querySelector(".player")?.player;
-  const follow = () => {
-    const { step, data: { id } = {} } = player() ?? {};
-    const line = box.querySelector("tbody").rows[step], first = box.shown === null;
-    if (id !== box.dataset.id || !line || step === box.shown) return;
-    box.querySelector("[aria-current]")?.removeAttribute("aria-current");
-    line.ariaCurrent = "step";
-    box.shown = step;
-    const top = line.offsetTop, room = 2 * line.offsetHeight;
-    box.firstChild.lastChild.style.top = `${top + line.offsetHeight}px`;
-    if (first && !line.nextSibling) return;  // a finished run is read from its start
-    box.scrollTop = Math.max(top + room - box.clientHeight, Math.min(box.scrollTop, top - room));
-  };
-  box.onclick = ({ target }) => {
-    const line = target.closest("tbody tr");
-    if (line && getSelection().isCollapsed) player()?.go(line.sectionRowIndex);
-  };
-  box.watcher?.disconnect();
-  box.watcher = new MutationObserver(() => (box.isConnected ? follow() : box.watcher.disconnect()));
-  box.watcher.observe(document.body, { subtree: true, attributeFilter: ["data-step"] });
-  follow();
-}
-"""
-_WORKING = '<div class="working" role="region" aria-label="Working" tabindex="0"></div>'
 
 
 class Solved(NamedTuple):
@@ -239,7 +170,7 @@ def show() -> None:
     state = current(ByHand)
     _follow_bias(state)  # to note a link that has just been opened
     settings = state.settings
-    st.html(_CSS + _PRESENTING * settings.present)
+    style("by_hand", *["by_hand_presenting"] * settings.present)
     _sidebar(state)
     with frame.heading(state):
         buttons = st.container(horizontal=True, width="content", gap="xsmall")
@@ -268,12 +199,8 @@ def show() -> None:
             player.show(state, exercise, shown)
         with st.container(gap="xsmall"):
             st.container(key="outcome").markdown(f"**{plain(outcome)}**")
-            mount = st.components.v2.component(
-                "linclf_working", html=_WORKING, js=_WORKING_JS, isolate_styles=False
-            )
-            mount(
-                key="working", data={"id": shown.id, "table": table, "epoch": working.trace.epoch}
-            )
+            data = {"id": shown.id, "table": table, "epoch": working.trace.epoch}
+            mount("working", key="working", data=data)
             if settings.present:
                 return None
             st.caption(

@@ -14,10 +14,6 @@ from linclf.lab.settings import LEARNING, PA_TRIO, RARELY
 from linclf.ui.state import State, set_widget
 
 _OPEN = ("", "Data", FEATURES, LEARNING)  # any other section is folded away
-_THUMBNAILS = """<style>
-.st-key-thumbnails button { height: auto; max-height: none; padding: .3rem }
-.st-key-thumbnails img { display: block; height: 3.6rem; max-height: none !important; margin: auto }
-</style>"""
 
 
 def _widget(
@@ -40,7 +36,6 @@ def _widget(
     options |= {"key": place, "help": field.help, "on_change": changed}
     if isinstance(field, Thumbnails):
         with st.container(key="thumbnails", gap=None):
-            st.html(_THUMBNAILS)
             st.segmented_control(
                 field.label, field.options, required=True, label_visibility="collapsed",
                 format_func=lambda id: f"![]({field.picture(id)}){field.options[id]}",

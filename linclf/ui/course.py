@@ -10,7 +10,9 @@ from linclf.lab.lessons.files import Table, course
 from linclf.lab.lessons.pages import Pages
 from linclf.plots import player
 from linclf.ui import state, work
+from linclf.ui.components import mount
 
+_CODE = {"css": player.LESSON_CSS, "js": player.LESSON_JS}
 _MEMORY = 60e6  # bytes, at most, that building one takes
 
 
@@ -22,11 +24,8 @@ def _show(name: str, make: Callable[[], Table], warning: str = "") -> None:
     state.address()
     if warning:
         st.warning(warning)
-    mount = st.components.v2.component(
-        "linclf_course", html='<div class="course-holder"></div>', css=player.LESSON_CSS,
-        js=f"{player.LESSON_JS}\nexport default renderCourse;", isolate_styles=False,
-    )  # fmt: skip
-    mount(key=key, data=work.shared(key, work.TRAINING, make, _MEMORY), on_open_change=follow)
+    data = work.shared(key, work.TRAINING, make, _MEMORY)
+    mount("course", _CODE, key=key, data=data, on_open_change=follow)
 
 
 def _follow_link(here: str = "") -> None:

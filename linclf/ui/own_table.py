@@ -22,10 +22,6 @@ from linclf.ui.state import State, set_widget
 
 EXAMPLE = "the example, Wisconsin breast cancer data (Wolberg, Street and Mangasarian, 1995)"
 _ALL = ""
-_ON_A_PHONE = """<style>
-@media (min-width: 768px) { .stElementContainer:has(.on-a-phone) { display: none } }
-.on-a-phone { margin: 0 }
-</style>"""
 
 
 class Loaded(NamedTuple):
@@ -202,7 +198,7 @@ def show_columns(loaded: Loaded, data: Prepared | str) -> None:
     size = f"{counted(len(table), 'row')}, {counted(table.shape[1], 'column')}"
     name = text.plain(f"Columns of {upload.name}: {size}")
     hint = "Press » at the top left to upload a file of your own." * upload.is_example
-    st.html(f'{_ON_A_PHONE}<p class="on-a-phone">{hint}</p>')
+    st.html(f'<p class="on-a-phone">{hint}</p>')
     with st.expander(name, expanded=not upload.is_example):
         if not upload.is_example:
             uploads.format_controls(upload, schema.format)

@@ -17,15 +17,11 @@ from linclf.plots import player
 from linclf.plots.packing import pack
 from linclf.theory.bounds import Summary, summarise
 from linclf.ui import work
+from linclf.ui.components import mount
 from linclf.ui.frame import MARK, words_of
 from linclf.ui.state import VIEW, State
 
-_OVERLAY_JS = """
-export default function ({ data }) {
-  window.linclfOverlay = data;
-  dispatchEvent(new Event("linclf-overlay"));
-}
-"""
+_CODE = {"html": player.HTML, "css": player.CSS, "js": player.JS}
 
 
 class Shown(NamedTuple):
@@ -42,7 +38,7 @@ class Shown(NamedTuple):
 
 
 def _build(comparison: Comparison) -> Shown:
-    traces, context, unseen = comparison.traces(), comparison.context, None
+    traces, context, unseen = comparison.traces(quick=True), comparison.context, None
     scene = pack(player.scene(traces, context))
     runs = [summarise(trace) for trace in traces]
     if (rows := context.held_out) and isinstance(comparison.data, Dataset):
@@ -87,7 +83,7 @@ def listen(state: State, on_request: Callable[[list[Any]], Any] = list) -> None:
                 on_request(request)
 
 
-def show(state: State, comparison: Comparison, shown: Shown, title: str = "") -> None:
+def show(state: State, comparison: Comparison, shown: Shown) -> None:
     settings = state.settings
     step = None if settings.step == "end" else settings.step
 
@@ -97,23 +93,21 @@ def show(state: State, comparison: Comparison, shown: Shown, title: str = "") ->
 
     near = partial(work.run, "Going to that step", frames, comparison.memory)
     said = [f"{MARK}: {words}"] if (words := " · ".join(words_of(settings))) else []
-    data = {
-        "id": shown.id, "scene": shown.scene, "step": step, "panel": settings.panel,
+    view = {
+        "key": _key(state), "id": shown.id, "step": step, "panel": settings.panel,
         "near": None if step is None else state.keep("near", (shown.id, step), near),
-        "jump": state.jumps, "title": title or settings.title,
+        "jump": state.jumps, "title": settings.title,
         "presenting": settings.present,
         "note": " ".join([*said, *state.notices]) * settings.present,
         "editable": isinstance(settings, Drawn) and not settings.present,
         "edited": isinstance(settings, Drawn) and bool(settings.edits),
         "line": getattr(settings, "line", None),
     }  # fmt: skip
-    mount = st.components.v2.component(
-        "linclf_player", html=player.HTML, css=player.CSS, js=player.JS, isolate_styles=False
-    )
-    mount(key=_key(state), data=data, on_said_change=lambda: None)
+    mount("hosted", _CODE, key=_key(state), data=_key(state), on_said_change=lambda: None)
+    mount("sent", key="sent-scene", data={"id": shown.id, "scene": shown.scene})
+    mount("sent", key="sent-view", data=view)
 
 
 def overlay(lines: dict[str, Any]) -> None:
-    """Send the player more to draw, without sending its charts again."""
-    mount = st.components.v2.component("linclf_overlay", js=_OVERLAY_JS, isolate_styles=False)
-    mount(key="overlay", data=lines)
+    """Send the player more to draw."""
+    mount("sent", key="sent-overlay", data=lines)

@@ -109,7 +109,9 @@ def test_ticking_turning_editing_and_taking_away(visit, tmp_path):
     tick(other, "x₁x₂")
     expect(other.locator(".says")).to_contain_text("This feature cannot separate the data.")
     expect(button(other, "Lifted to 3-D")).to_be_hidden()
-    assert other.evaluate("linclfOverlay.best.label").startswith("best with these features: ")
+    assert other.evaluate("document.querySelector('.player').player.facts.best.label").startswith(
+        "best with these features: "
+    )
 
 
 def test_three_species(visit):

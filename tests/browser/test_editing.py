@@ -66,7 +66,7 @@ def test_quick_adds_are_each_kept_once(visit, count, gap, slowed):
     points(page, 100 + count)
     page.wait_for_function(f"location.search.split('add_').length === {count + 1}")
     assert_allclose([[*map(float, edit.split("_")[1:3])] for edit in edits(page)], spots, atol=0.05)
-    expect(page.locator(".boundary .point")).to_have_count(3 * (100 + count))
+    expect(page.locator(".score")).to_contain_text([f"/{100 + count} "] * 3)
     assert paint_at(page, 0, 3)[3] > 0
 
 

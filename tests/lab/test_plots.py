@@ -59,7 +59,7 @@ def test_the_typeset_numbers_are_a_plain_loop_s_and_add_up(learner, page):
     expected = list(plain.steps(learner, data.X, data.y, tape.rows, **own))
     for i, step in enumerate(steps if learner != "cw" else steps[:-1]):  # which is chaotic
         now, true = {name: values[i] for name, values in numbers.items()}, expected[step - 1]
-        size = now[working.size]
+        size = now[working.words.size]
         for name in true.keys() - (() if size else "sβ"):
             if np.ndim(true[name]):
                 shown = [now[f"{name}{j}"] for j in (*range(len(working.features)), "b")]
@@ -75,11 +75,11 @@ def test_the_typeset_numbers_are_a_plain_loop_s_and_add_up(learner, page):
             if (name := line.get("data-line")) not in ("", "p", "d"):
                 assert_allclose(*by_hand(line, now), rtol=1e-7, atol=1e-10, err_msg=name)
                 worked.add(name)
-        assert {"m", working.size} <= worked
+        assert {"m", working.words.size} <= worked
         assert ("u" in worked) == (step == tape.epoch if learner == "adaline-gd" else size != 0)
         assert ("Passive" in case["says"]) == (size == 0)
         assert ("capped" in case["says"]) == (learner in ("pa1", "scw1") and size == own["C"])
-        assert ("a mistake" in working.verdicts()[now["verdict"]]) == (true["m"] <= 0)
+        assert ("a mistake" in working.words.verdicts[now["verdict"]]) == (true["m"] <= 0)
 
 
 def test_the_cost_contours_are_lines_of_equal_cost():
@@ -163,6 +163,6 @@ def test_with_many_features_the_side_of_the_line_is_the_prediction():
 
 def test_next_update_is_the_next_step_at_which_any_learner_moves():
     comparison = compare(Iris(steps=3000))
-    frames = player.around(comparison.tapes(), 2000)
+    frames = player.around(comparison.tapes(), 2000, comparison.context)
     moves = np.flatnonzero(sum(tape.step_sizes for tape in comparison.tapes())) + 1
     assert frames["nextUpdate"].tolist() == [moves[moves > step][0] for step in frames["steps"]]

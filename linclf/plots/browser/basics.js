@@ -1,7 +1,7 @@
 // These scripts only draw: every weight, margin and step size arrives ready-made from Python.
 
 const TYPES = { f4: Float32Array, f8: Float64Array, i1: Int8Array, i4: Int32Array };
-const [START, PASSIVE, UPDATED, CAPPED, SUMMING, ENDED] = [0, 1, 2, 3, 4, 5]; // as in arithmetic.py
+const [START, PASSIVE, UPDATED, CAPPED, SUMMING, ENDED] = [0, 1, 2, 3, 4, 5]; // as in wording.py
 
 /** The reverse of packing.py. */
 async function unpack(packed) {

@@ -1,4 +1,4 @@
-// Plotly's part: axes, points and curves, with hover and zoom. What moves is drawn over them.
+// Plotly's part: axes and curves, with hover and zoom. What moves is drawn over them.
 
 const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false, doubleClick: false };
 
@@ -33,7 +33,7 @@ class Chart {
     this.ranges = ranges;
     if (look === this.look && key === this.key) return;
     Object.assign(this, { look, key });
-    const sized = (trace) => ({ ...trace, marker: { ...trace.marker, size: 7.5 * u }, line: { ...trace.line, width: 1.8 * u } });
+    const sized = (trace) => ({ ...trace, marker: { size: 7.5 * u }, line: { ...trace.line, width: 1.8 * u } });
     Plotly.react(this.plot, data.map(sized), own, CONFIG);
     if (!first) return;
     this.plot.on("plotly_relayout", (change) => {

@@ -9,6 +9,7 @@ class Column {
     Object.assign(this, { title: add(add(header, "div", "name"), "strong"), score: add(header, "span", "score") });
     this.picture = new Chart(top, "boundary", zoom("picture"));
     [this.crowd, this.lines] = ["crowd", "lines"].map((name) => add(this.picture.box, "canvas", name));
+    this.picture.box.onpointerenter = ({ buttons }) => player.scene && !buttons && this.plotPicture();
     this.caption = add(add(top, "div", "caption"), "p");
 
     this.panel = add(this.box, "div", "panel");
@@ -52,15 +53,17 @@ class Column {
     this.working.classList.remove("terse");
   }
 
+  /** Redrawing is slow in Plotly, so it has the points only while the pointer is over them. */
   plotPicture() {
-    const { scene, theme, zoom, view, pictureKey, data: { bare } } = this.player, { picture } = this;
+    const { scene, theme, zoom, view, data: { bare } } = this.player, { picture } = this, { x, y, kind } = this.column.points;
     if (!(this.ready = picture.measure(theme, bare ? [0, 0, 0, 0] : [2.9, 0.2, 0, 2.7]))) return;
-    const wanted = zoom.picture ?? view;
+    const wanted = zoom.picture ?? view, hovered = picture.box.matches(":hover"), of = (values, k) => values.filter((_, row) => kind[row] === k);
+    const data = hovered ? scene.picture.data.map((trace, k) => ({ ...trace, x: of(x, k), y: of(y, k) })) : [];
     picture.ranges = scene.fixed ? equalAxes(wanted, picture.area) : wanted;
-    if (!bare) picture.show(scene.picture, picture.ranges, theme, pictureKey);
-    const { x, y, kind } = this.column.points, pen = this.penOn(this.crowd);
+    if (!bare) picture.show({ ...scene.picture, data }, picture.ranges, theme, hovered && scene);
+    const pen = this.penOn(this.crowd);
     if (bare) drawGrid(pen, scene.axes.picture.slice(1));
-    if (scene.crowded || bare) drawPoints(pen, scene, kind, (k) => [x[k], y[k]]);
+    if (scene.fixed) drawPoints(pen, scene, kind, (k) => [x[k], y[k]]);
   }
 
   penOn(canvas) {

@@ -5,8 +5,14 @@ const CELLS = 3600, CURVED_FAN = 4;
 
 /** For each of the terms in features.py, its value at each point. */
 function featuresAt(terms, x, y) {
-  const power = (base, times) => (times ? base * power(base, times - 1) : 1);
-  return terms.map(([a, b, u, v, phase, size]) => Float64Array.from(x, (_, k) => size * power(x[k], a) * power(y[k], b) * Math.cos(u * x[k] + v * y[k] + phase)));
+  return terms.map(([a, b, u, v, phase, size]) => {
+    const values = new Float64Array(x.length).fill(size);
+    for (let k = 0; k < x.length; k++) {
+      for (let times = 0; times < a + b; times++) values[k] *= times < a ? x[k] : y[k];
+      if (u || v || phase) values[k] *= Math.cos(u * x[k] + v * y[k] + phase);
+    }
+    return values;
+  });
 }
 
 /** A frame's weights, with the bias last. */

@@ -42,7 +42,6 @@ class Player {
       this.tabbed = false;
       if (target.closest?.(".st-key-share, a") && this.playing) this.go(this.step); // a link names the step on the screen
     });
-    listen("linclf-overlay", () => window.linclfOverlay.id === this.data?.id && this.plot());
     listen("pagehide", () => this.remember());
     this.resizer = new ResizeObserver(() => requestAnimationFrame(() => this.size !== this.sizeNow() && this.plot()));
     this.resizer.observe(root);
@@ -114,16 +113,21 @@ class Player {
     if (!agreed && !this.playing && !this.still && !this.timer) this.go(this.step, this.phase < 1);
   }
 
+  /** Take the verdicts' lines, which may come before or after their scene. */
+  lay(overlay) {
+    this.overlay = overlay;
+    if (overlay && overlay.id === this.data?.id) this.plot();
+  }
+
   /** Get ready for a new scene, keeping what still means the same. */
   enter(scene) {
-    const same = (kind) => String(scene.axes[kind]) === String(this.scene?.axes[kind]), { data, layout } = scene.picture;
+    const same = (kind) => String(scene.axes[kind]) === String(this.scene?.axes[kind]), { layout } = scene.picture;
     for (const kind of Object.keys(this.zoom)) if (!same(kind === "picture" ? kind : "curves")) delete this.zoom[kind];
     // An edit must not move the picture under the pointer, so a view that suits the points stays.
     const wanted = [layout.xaxis.range, layout.yaxis.range], shown = this.columns[0]?.picture.ranges, { x, y } = scene.columns[0].points;
     const holds = (values, j) => values.every((v) => v > shown[j][0] && v < shown[j][1]);
     const filled = (_, j) => wanted[j][1] - wanted[j][0] > 0.7 * (this.view[j][1] - this.view[j][0]);
     if (!(scene.fixed && shown && same("picture") && !this.zoom.picture && [x, y].every(holds) && wanted.some(filled))) this.view = wanted;
-    this.pictureKey = JSON.stringify(data);
 
     this.$(".loading")?.remove();
     while (this.columns.length > scene.columns.length) this.columns.pop().remove();
@@ -151,7 +155,7 @@ class Player {
     const style = getComputedStyle(root), single = scene.classes.length === 2 || !isNaN(this.line);
     const offered = (name) => name in scene.curves || { nothing: data.bare, arithmetic: true, space: scene.flat && single, lifted: scene.lift?.terms.length === 3 }[name];
     for (const option of this.$(".line").options) option.toggleAttribute("selected", (option.selected = option.value === this.line)); // which a slide's copy keeps
-    const latest = data.overlay ?? window.linclfOverlay;
+    const latest = data.overlay ?? this.overlay;
     this.facts = latest && (data.overlay || latest.id === data.id) ? latest : {};
     if (!offered(this.panel)) this.panel = "accuracy";
     for (const button of root.querySelectorAll("button[data-panel]")) Object.assign(button, { hidden: !offered(button.dataset.panel), ariaPressed: String(button.dataset.panel === this.panel) });
@@ -313,13 +317,12 @@ class Player {
   }
 }
 
-export default function render(host) {
-  const root = host.parentElement.querySelector(".player"), player = (root.player ??= new Player(root));
-  if (host.data.offline && window.frameElement) { // in a notebook, take its theme and the height that we need
+/** The player of a file or a notebook's cell. */
+function renderAlone(data) {
+  const root = document.querySelector(".player");
+  if (window.frameElement) { // in a notebook, take its theme and the height that we need
     document.documentElement.style.colorScheme = getComputedStyle(frameElement).color.match(/\d+/)[0] > 128 ? "dark" : "light";
     new ResizeObserver(() => (frameElement.style.height = `${document.body.offsetHeight}px`)).observe(document.body);
   }
-  player.receive(host);
-  // Streamlit also calls this when newer data overtakes older, and then the player must stay.
-  return () => setTimeout(() => root.isConnected || player.close());
+  (root.player = new Player(root)).receive({ data });
 }
