@@ -29,7 +29,7 @@ async def _student(server: Server, seconds: float, seed: int) -> list[float]:
         for k in range(int(seconds / PERIOD)):
             await asyncio.sleep(start + (k + moments.random()) * PERIOD - time.perf_counter())
             times.append(await visitor.click("New seed"))
-            assert "linclf_hosted" in visitor.drawn and not visitor.alerts
+            assert "linclf_view" in visitor.drawn and not visitor.alerts
     return times
 
 
@@ -43,7 +43,7 @@ async def _practitioner(server: Server, content: bytes) -> None:
         await visitor.click()
         while await visitor.send(content):
             await visitor.finish()
-            assert "linclf_hosted" in visitor.drawn and not visitor.alerts
+            assert "linclf_view" in visitor.drawn and not visitor.alerts
 
 
 async def _class(server: Server, size: int, seconds: float, others: Sequence[Callable] = ()) -> Any:

@@ -51,7 +51,8 @@ class Visitor:
         self.alerts, self.drawn = [], set()
         while True:
             reply = ForwardMsg.FromString(await self.socket.recv())
-            if reply.HasField("script_finished") and not reply.script_finished:
+            ended = reply.HasField("script_finished")
+            if ended and reply.script_finished != reply.FINISHED_EARLY_FOR_RERUN:
                 return
             element = reply.delta.new_element
             kind = element.WhichOneof("type")

@@ -170,6 +170,7 @@ def show() -> None:
     state = current(ByHand)
     _follow_bias(state)  # to note a link that has just been opened
     settings = state.settings
+    player.load(state)
     style("by_hand", *["by_hand_presenting"] * settings.present)
     _sidebar(state)
     with frame.heading(state):

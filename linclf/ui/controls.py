@@ -2,38 +2,108 @@
 
 import math
 import secrets
+import time
 from collections.abc import Callable
 from contextlib import nullcontext
-from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import streamlit as st
 
+from linclf.lab import links
 from linclf.lab.fields import FEATURES, Choice, Field, Number, Pick, Slot, Thumbnails, Tick
 from linclf.lab.settings import LEARNING, PA_TRIO, RARELY
 from linclf.ui.state import State, set_widget
 
+RESULTS = "results"  # the part of a page that can be drawn without its controls
 _OPEN = ("", "Data", FEATURES, LEARNING)  # any other section is folded away
+_SENDING = 0.3  # seconds after a run, within which a click may cut off the last of what it drew
 
 
-def _widget(
-    state: State, key: str, field: Field, value: Any, apply: Callable[[Any], None], **options: Any
-) -> None:
-    blank, place = getattr(field, "blank", None), f"{state.settings.path}/{key}"
-    kind = type(field.low) if isinstance(field, Number) else type(value)
-    set_widget(place, None if value == blank else kind(value))
+class Control(NamedTuple):
+    key: str  # as in a link
+    field: Field
+    value: Any
 
-    def changed() -> None:
-        new = st.session_state[place]
+    @property
+    def shown(self) -> Any:
+        """The value as its widget holds it."""
+        if not isinstance(self.field, Number):
+            return self.value
+        return None if self.value == self.field.blank else type(self.field.low)(self.value)
+
+
+def _place(state: State, key: str) -> str:
+    return f"{state.settings.path}/{key}"
+
+
+def _sections(state: State) -> dict[str, list[list[Control]]]:
+    """Each section's lines of controls. One that is folded away has none."""
+    settings, sections = state.settings, dict[str, list[list[Control]]]()
+    for key, field in settings.fields().items():
+        if field.section is None or not settings.shows(key):
+            continue
+        lines, value = sections.setdefault(field.section, []), getattr(settings, key)
+        if field.section not in _OPEN and not st.session_state.get(_place(state, field.section)):
+            continue
+        if isinstance(field, Slot):
+            own = value.fields().items() if value else ()
+            more = (Control(f"{key}.{name}", it, value.arguments[name]) for name, it in own)
+            line = [Control(key, field, field.write(value))]
+            lines.append(line + [control for control in more if settings.shows(control.key)])
+        else:
+            lines.append([*(lines.pop() if field.beside else ()), Control(key, field, value)])
+    return sections
+
+
+def _controls(state: State) -> list[Control]:
+    return [control for lines in _sections(state).values() for line in lines for control in line]
+
+
+def shape(state: State) -> Any:
+    """What surrounds the results, apart from the controls' values."""
+    there = [control[:2] for control in _controls(state)]
+    return there, state.settings.present, state.notices, state.refused
+
+
+def are_current(state: State) -> bool:
+    """Whether the controls that the visitor has are right for the settings as they now are."""
+    return shape(state) == state.framed and all(
+        st.session_state.get(_place(state, it.key)) == it.shown for it in _controls(state)
+    )
+
+
+def redraw(state: State) -> None:
+    """End a callback. If the rest of the page can stay as it is, only the results are drawn."""
+    finished = st.session_state["finished"]
+    if finished and time.monotonic() > finished + _SENDING and are_current(state):
+        st.rerun(RESULTS)
+
+
+def _take(state: State, control: Control, also: dict[str, Any]) -> None:
+    """Take the value that the visitor has given a control."""
+    (key, _, parameter), field = control.key.partition("."), control.field
+    if (new := st.session_state[_place(state, control.key)]) is None:
         if not isinstance(field, Number):
-            return None if new is None else apply(new)
-        try:  # the box has no limits of its own, because it would enforce them in silence
-            apply(field.read(field.write(blank or "") if new is None else field.write(new)))
-        except ValueError as wanted:
-            sentence = f"{field.label} must be {wanted}, so it stays at {field.write(value)}."
-            state.refused = key.partition(".")[0], sentence
+            return
+        new = field.blank or ""
+    try:  # a box has no limits of its own, because it would enforce them in silence
+        new = field.read(field.write(new)) if isinstance(field, Number) else new
+    except ValueError as wanted:
+        stays = links.to_query(state.settings).get(control.key)
+        state.refused = key, f"{field.label} must be {wanted}, so it stays at {stays}."
+        return
+    if parameter:
+        if not (now := getattr(state.settings, key)) or parameter not in now.arguments:
+            return  # its learner was replaced by the same click
+        new = Pick(now.id, now.arguments | {parameter: new})
+    state.change(**also, **{key: state.settings.pick(new) if type(field) is Slot else new})
+    redraw(state)
 
-    options |= {"key": place, "help": field.help, "on_change": changed}
+
+def _widget(state: State, control: Control, also: dict[str, Any], **options: Any) -> None:
+    field, place = control.field, _place(state, control.key)
+    set_widget(place, control.shown)
+    options |= {"key": place, "help": field.help, "on_change": lambda: _take(state, control, also)}
     if isinstance(field, Thumbnails):
         with st.container(key="thumbnails", gap=None):
             st.segmented_control(
@@ -50,66 +120,49 @@ def _widget(
     elif field.slider:
         st.slider(field.label, field.low, field.high, step=field.step, **options)
     else:
-        size = 0.001 if value == blank else value
+        size = control.shown or 0.001
         step = field.step or 10.0 ** math.floor(math.log10(min(size, 1) * 0.999))
         spec = "%d" if isinstance(field.low, int) else "%g"
         st.number_input(
-            field.label, value=None, step=step, format=spec, placeholder=blank, **options
+            field.label, value=None, step=step, format=spec, placeholder=field.blank, **options
         )
 
 
-def _learner(state: State, key: str, field: Slot, apply: Callable[[Any], None]) -> None:
-    """A learner and its parameters. Choosing "None" removes it."""
-    settings = state.settings
-    pick = getattr(settings, key)
-    own = pick.fields() if pick else {}
-    own = {name: own[name] for name in own if settings.shows(f"{key}.{name}")}
-
-    def tune(name: str, value: Any) -> None:
-        if (now := getattr(state.settings, key)) and name in now.arguments:
-            apply(Pick(now.id, now.arguments | {name: value}))
-
-    with st.container(horizontal=True, wrap=len(own) > 1, gap="xsmall"):
-        wide = {"width": 300} if len(own) > 1 else {}
-        _widget(state, key, field, field.write(pick), lambda new: apply(settings.pick(new)), **wide)
-        for name, number in own.items():
-            _widget(
-                state, f"{key}.{name}", number, pick.arguments[name], partial(tune, name), width=84
-            )
+def _line(state: State, line: list[Control], also: dict[str, Any]) -> None:
+    """A learner has its parameters beside it or, if it has several, under it."""
+    if isinstance(line[0].field, Slot):
+        with st.container(horizontal=True, wrap=len(line) > 2, gap="xsmall"):
+            _widget(state, line[0], also, width=300 if len(line) > 2 else "stretch")
+            for control in line[1:]:
+                _widget(state, control, also, width=84)
+    else:
+        with st.container(horizontal=True, wrap=False) if line[1:] else nullcontext():
+            for control in line:
+                _widget(state, control, also)
+    if state.refused[0] in [control.key for control in line]:
+        st.warning(state.refused[1])
 
 
 def sidebar(state: State, more_data: Callable[[], None] | None = None, **also: Any) -> None:
     """Draw every control. `more_data` draws the page's own first, and `also` changes with any."""
-    settings, fields = state.settings, state.settings.fields()
-    sections: dict[str, list[list[str]]] = {}
-    for key, field in fields.items():
-        if field.section is not None and settings.shows(key):
-            lines = sections.setdefault(field.section, [])
-            lines.append([*lines.pop(), key] if field.beside else [key])
-
-    def apply(key: str, value: Any) -> None:
-        state.change(**also, **{key: value})
-
-    for section in sorted(sections, key=lambda name: (name == RARELY, name == LEARNING)):
-        with st.sidebar if section in _OPEN else st.sidebar.expander(section):
-            if section and section in _OPEN:
-                st.subheader(section)
-            if section == "Data" and more_data:
+    sections = _sections(state)
+    for name in sorted(sections, key=lambda name: (name == RARELY, name == LEARNING)):
+        folding: Any = {"key": _place(state, name), "on_change": "rerun"}
+        with st.sidebar if name in _OPEN else st.sidebar.expander(name, **folding):
+            if name and name in _OPEN:
+                st.subheader(name)
+            if name == "Data" and more_data:
                 more_data()
-            for line in sorted(sections[section], key=lambda line: not fields[line[0]].first):
-                with st.container(horizontal=True, wrap=False) if line[1:] else nullcontext():
-                    for key in line:
-                        if isinstance(field := fields[key], Slot):
-                            _learner(state, key, field, partial(apply, key))
-                        else:
-                            value = getattr(settings, key)
-                            _widget(state, key, field, value, partial(apply, key))
-                if state.refused[0] in line:
-                    st.warning(state.refused[1])
+            for line in sorted(sections[name], key=lambda line: not line[0].field.first):
+                _line(state, line, also)
 
 
 def new_seed(state: State, **also: Any) -> None:
-    st.button("New seed", on_click=lambda: state.change(seed=secrets.randbelow(1_000_000), **also))
+    def draw() -> None:
+        state.change(seed=secrets.randbelow(1_000_000), **also)
+        redraw(state)
+
+    st.button("New seed", on_click=draw)
 
 
 def pa_trio(state: State) -> None:

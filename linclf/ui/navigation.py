@@ -4,16 +4,14 @@ from pathlib import Path
 
 import streamlit as st
 
-from linclf.datasets import DataError
 from linclf.lab.by_hand import ByHand
 from linclf.lab.curves import Curves
 from linclf.lab.settings import Blobs, Iris, TrueBoundary
 from linclf.lab.studies import Experiments
 from linclf.lab.your_data import YourData
 from linclf.plots.style import ICON
-from linclf.ui import frame, server, state, take_away, work
+from linclf.ui import frame, server, state, view, work
 from linclf.ui.components import style
-from linclf.ui.text import plain
 
 PAGES = Blobs, TrueBoundary, Iris, Curves, ByHand, Experiments, YourData
 
@@ -28,13 +26,8 @@ def show(home: Path) -> None:
     server.welcome()
     style("app")
     state.enter(page.url_path)
-    with work.page():
-        try:
-            page.run()
-        except DataError as error:
-            st.warning(plain(str(error)))
-        take_away.deliver()  # if its button has gone since it was pressed
-    st.session_state["drawn"] = page.url_path
+    view.draw("page", page.run)
+    state.leave()
     if st.session_state.pop("forgot", False):
         server.forget()
 

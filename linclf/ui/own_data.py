@@ -242,6 +242,7 @@ def _results(state: State[YourData], loaded: own_table.Loaded, buttons: Any) -> 
 def compare() -> None:
     player.listen(of(YourData))
     state = current(YourData)
+    player.load(state)
     loaded = own_table.load(state)
 
     def file_controls() -> None:

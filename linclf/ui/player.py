@@ -16,12 +16,10 @@ from linclf.lab.settings import Drawn
 from linclf.plots import player
 from linclf.plots.packing import pack
 from linclf.theory.bounds import Summary, summarise
-from linclf.ui import work
+from linclf.ui import controls, work
 from linclf.ui.components import mount
 from linclf.ui.frame import MARK, words_of
 from linclf.ui.state import VIEW, State
-
-_CODE = {"html": player.HTML, "css": player.CSS, "js": player.JS}
 
 
 class Shown(NamedTuple):
@@ -61,6 +59,12 @@ def _key(state: State) -> str:
     return f"player/{id(state)}"
 
 
+def load(state: State) -> None:
+    """Send the player's code, through which it also speaks. It comes first, and takes no room."""
+    code = {"css": player.CSS, "js": player.JS}
+    mount("hosted", code, key=_key(state), on_said_change=partial(controls.redraw, state))
+
+
 def listen(state: State, on_request: Callable[[list[Any]], Any] = list) -> None:
     """Follow what the player last said. It repeats its requests, and each is met only once."""
     said = (st.session_state.get(_key(state)) or {}).get("said")
@@ -94,7 +98,7 @@ def show(state: State, comparison: Comparison, shown: Shown) -> None:
     near = partial(work.run, "Going to that step", frames, comparison.memory)
     said = [f"{MARK}: {words}"] if (words := " · ".join(words_of(settings))) else []
     view = {
-        "key": _key(state), "id": shown.id, "step": step, "panel": settings.panel,
+        "id": shown.id, "step": step, "panel": settings.panel,
         "near": None if step is None else state.keep("near", (shown.id, step), near),
         "jump": state.jumps, "title": settings.title,
         "presenting": settings.present,
@@ -103,9 +107,8 @@ def show(state: State, comparison: Comparison, shown: Shown) -> None:
         "edited": isinstance(settings, Drawn) and bool(settings.edits),
         "line": getattr(settings, "line", None),
     }  # fmt: skip
-    mount("hosted", _CODE, key=_key(state), data=_key(state), on_said_change=lambda: None)
+    mount("view", {"html": player.HTML}, key="view", data=view)
     mount("sent", key="sent-scene", data={"id": shown.id, "scene": shown.scene})
-    mount("sent", key="sent-view", data=view)
 
 
 def overlay(lines: dict[str, Any]) -> None:

@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import gzip
+import io
 import sys
 import threading
 import time
@@ -13,8 +14,8 @@ from typing import Any
 
 import pyarrow
 import streamlit as st
+from starlette import formparsers
 from starlette.datastructures import Headers
-from starlette.formparsers import MultiPartParser
 from starlette.responses import PlainTextResponse, Response
 from streamlit.components.v1 import declare_component
 from streamlit.runtime import get_instance
@@ -32,6 +33,16 @@ _GRACE = 0.8  # the share of Streamlit's time for reconnecting, after which a se
 _departed: dict[str, Any] = {}  # each such session's last context
 
 
+class _Received(io.BytesIO):
+    """An upload, which is handed over as it is. Copying a large one would hold up every visitor."""
+
+    _rolled = False  # by which Starlette knows that it is in memory
+
+    def read(self, size: int | None = -1) -> bytes:
+        self.getvalue()  # which trims the buffer to fit, so that it can be shared
+        return super().read(size)
+
+
 def _warm_up() -> None:
     """Compile or load the loop while the first visitor's browser is still fetching the page."""
     X, y = datasets.iris()
@@ -42,7 +53,8 @@ def _warm_up() -> None:
 
 @cache
 def start() -> None:
-    MultiPartParser.spool_max_size = 2**40  # or uploads over 1 MB would pass through a file
+    formparsers.MultiPartParser.spool_max_size = 2**40  # or large uploads would go through a file
+    vars(formparsers)["SpooledTemporaryFile"] = lambda max_size: _Received()
     host.keep_lean()
     sys.setswitchinterval(0.001)  # or a page waits 5 ms for the interpreter after each array call
     threadpool_limits(1)  # the scheduler shares out the cores
@@ -163,7 +175,7 @@ class Gate:
             stated = str(int(limits().megabytes * MEGABYTE))
         if int(stated) > (limits().megabytes + 0.1) * MEGABYTE:
             return await PlainTextResponse("The file is too large.", 413)(scope, receive, send)
-        need, end = 2 * int(stated), time.monotonic() + LONGEST_WAIT  # it is copied once
+        need, end = 2 * int(stated), time.monotonic() + LONGEST_WAIT  # it may move as it grows
         while need + SPARE > SCHEDULER.room():
             if time.monotonic() > end:
                 return await PlainTextResponse(FULL, 503)(scope, receive, send)

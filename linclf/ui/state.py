@@ -1,10 +1,11 @@
 """A visitor's settings for each page, kept in step with the address bar."""
 
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, urlencode
 
 import streamlit as st
 
@@ -29,6 +30,7 @@ class State(Generic[S]):
     written: dict[str, str] | None = None  # the query as we last wrote it
     kept: dict[str, Any] = field(default_factory=dict)  # what the page keeps between runs
     heard: tuple[Any, float, int] = None, 0, 0  # the player's name, when, and its requests met
+    framed: Any = None  # what surrounds the results, on a page that can draw them alone
     lock: threading.Lock = field(default_factory=threading.Lock)
 
     def change(self, **changes: Any) -> None:
@@ -85,10 +87,17 @@ def set_widget(key: str, value: Any) -> None:
 
 
 def enter(page: str) -> None:
-    """Note each run's page, so that `current` can tell when a visitor has just arrived."""
+    """Note each run's page, so that `opened` can tell when a visitor has just arrived."""
+    st.session_state["finished"] = None
     st.session_state["fresh"] = "page" not in st.session_state
     st.session_state["arrived"] = st.session_state.get("page") != page
     st.session_state["page"] = page
+
+
+def leave() -> None:
+    """Note that a run has drawn its whole page."""
+    page = st.session_state["page"]
+    st.session_state.update(drawn=page, arrived=False, fresh=False, finished=time.monotonic())
 
 
 def of(page: type[S]) -> State[S]:
@@ -116,15 +125,24 @@ def address(page: str = "", query: str = "") -> None:
     )
 
 
-def current(page: type[S]) -> State[S]:
+def opened(page: type[S]) -> State[S]:
     """The page's state. A link that the visitor has just opened replaces its settings."""
-    state, query, arrived = of(page), st.query_params.to_dict(), st.session_state["arrived"]
+    state, query = of(page), st.query_params.to_dict()
     # Later, the query that comes with a click may be out of date, and only we can have changed it.
-    if query and query != state.written and arrived:
+    if query and query != state.written and st.session_state["arrived"]:
         state.settings, state.notices = links.from_query(page, query)
         state.jumps += 1
+    return state
+
+
+def publish(state: State) -> None:
+    """Put the settings in the address bar."""
     state.written = links.to_query(state.settings)
-    if query != state.written and not arrived:
+    if st.query_params.to_dict() != state.written and not st.session_state["arrived"]:
         st.query_params.from_dict(state.written)
-    address(page.path, links.to_text(state.settings))
+    address(state.settings.path, urlencode(state.written))
+
+
+def current(page: type[S]) -> State[S]:
+    publish(state := opened(page))
     return state

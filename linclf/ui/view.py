@@ -1,6 +1,7 @@
 """The view that the built-in data sets share: the player, the results and the verdicts."""
 
 import hashlib
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -13,7 +14,8 @@ from linclf.lab.comparison import Comparison, dataset
 from linclf.lab.settings import BuiltIn, Drawn
 from linclf.theory.verdicts import Facts, examine
 from linclf.ui import controls, editing, frame, player, results, take_away, work
-from linclf.ui.state import State, current, of
+from linclf.ui.state import State, of, opened, publish
+from linclf.ui.text import plain
 
 
 def _facts(X: np.ndarray, y: np.ndarray) -> Facts:
@@ -21,17 +23,48 @@ def _facts(X: np.ndarray, y: np.ndarray) -> Facts:
     return work.shared(key, "Working out the verdicts", partial(examine, X, y), 4e6 + 4e3 * len(y))
 
 
+def draw(part: str, content: Callable[[], object]) -> None:
+    """Draw a page, or its results. A refusal ends it with a sentence."""
+    with work.drawing(part):
+        try:
+            content()
+        except DataError as error:
+            st.warning(plain(str(error)))
+        take_away.deliver()  # if its button has gone since it was pressed
+
+
+def _listen(state: State) -> None:
+    is_drawn = isinstance(state.settings, Drawn)
+    player.listen(state, partial(editing.apply, state) if is_drawn else list)
+
+
 def compare(page: type[BuiltIn]) -> None:
-    earlier: State = of(page)
-    player.listen(earlier, partial(editing.apply, earlier) if issubclass(page, Drawn) else list)
-    state = current(page)
-    settings = state.settings
+    _listen(of(page))
+    state = opened(page)
+    player.load(state)
     controls.sidebar(state)
     with frame.heading(state):
-        if not settings.present:
+        if not state.settings.present:
             controls.pa_trio(state)
             controls.new_seed(state)
-        buttons = st.container(horizontal=True, width="content", gap="xsmall")
+        buttons = st.container(width="content")
+    state.framed = controls.shape(state)
+    _results_alone(state, buttons)
+
+
+@st.fragment(key=controls.RESULTS)
+def _results_alone(state: State[BuiltIn], buttons: Any) -> None:
+    """Most clicks run only this, because the controls take as long to draw as the learners."""
+    _listen(state)
+    if st.session_state["finished"] and not controls.are_current(state):
+        st.rerun()
+    publish(state)
+    row = buttons.container(horizontal=True, width="content", gap="xsmall")
+    draw("results", partial(_results, state, row))
+
+
+def _results(state: State, buttons: Any) -> None:
+    settings = state.settings
     try:
         data = dataset(settings)
     except DataError:

@@ -25,7 +25,7 @@ _shared_lock = threading.Lock()
 
 @dataclass
 class Drawing:
-    """One run of a page."""
+    """One run of a page, or of a part that can run alone."""
 
     corner: Any  # a place that moves nothing else
     progress: Any
@@ -36,14 +36,16 @@ PAGE: ContextVar[Drawing] = ContextVar("page")
 
 
 @contextmanager
-def page() -> Iterator[None]:
-    corner = st.container(key="corner")
-    token = PAGE.set(Drawing(corner, corner.empty()))
+def drawing(part: str) -> Iterator[None]:
+    corner, whole = st.container(key=f"corner-{part}"), PAGE.get(None)
+    token = PAGE.set(own := Drawing(corner, corner.empty()))
     try:
         with SCHEDULER.page():
             yield
     finally:
         PAGE.reset(token)
+        if whole:
+            whole.has_delivered = own.has_delivered
 
 
 def run(

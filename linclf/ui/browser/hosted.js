@@ -1,20 +1,18 @@
-// The player in the app. Its code, its scene, its view and its overlay come apart, so that the
+// The player in the app. Its code, its view, its scene and its overlay come apart, so that the
 // browser is sent only those that have changed.
 
 const sent = (name) => document.querySelector(`.st-key-sent-${name} .sent`)?.data;
 
-export default function (host) {
-  const root = host.parentElement.querySelector(".player"), player = (root.player ??= new Player(root));
-  const leaving = new AbortController(), seen = (root.seen ??= {});
+export default function ({ setStateValue }) {
   const look = () => {
-    const [scene, view, overlay] = ["scene", "view", "overlay"].map(sent);
+    const root = document.querySelector(".st-key-view .player"), view = root?.data, scene = sent("scene"), overlay = sent("overlay");
+    if (!view) return;
+    const player = (root.player ??= new Player(root));
     if (overlay !== player.overlay) player.lay(overlay);
-    if (view === seen.view || view?.key !== host.data || view.id !== scene?.id) return;
-    seen.view = view;
-    player.receive({ ...host, data: { ...view, ...scene } });
+    if (view !== root.taken && view.id === scene?.id) player.receive({ setStateValue, data: { ...(root.taken = view), ...scene } });
   };
-  addEventListener("linclf-sent", look, { signal: leaving.signal });
+  addEventListener("linclf-sent", look);
+  loadPlotly(); // while the server trains
   look();
-  // Streamlit may also call this while the element stays, and then the player must stay too.
-  return () => (leaving.abort(), setTimeout(() => root.isConnected || player.close()));
+  return () => removeEventListener("linclf-sent", look);
 }
