@@ -43,7 +43,9 @@ def download(page, name):
 
 def share(page):
     page.get_by_test_id("stPopoverButton").filter(has_text="Share").click()
-    return page.get_by_test_id("stPopoverBody").locator("code").inner_text()
+    link = page.get_by_test_id("stPopoverBody").locator("code")
+    expect(link).to_contain_text("http")  # its script may come a moment after it
+    return link.inner_text()
 
 
 def go_to(page, title):

@@ -91,8 +91,11 @@ class Comparison:
         shared = data.feature_names, data.class_names, settings.scaling, settings.log
         if isinstance(data, Prepared):
             return Context(*shared, held_out=(data.X_test, data.y_test))
-        name = "fresh" if isinstance(settings, Drawn) else "held-out"
-        return Context(*shared, data.true_weights, data.unseen, ids, name, data.lifting)
+        context = Context(*shared, data.true_weights, data.unseen, ids, lifting=data.lifting)
+        if isinstance(settings, Drawn) or not data.unseen:
+            return context._replace(held_out_name="fresh")  # which are too many to draw
+        X, y = data.unseen
+        return context._replace(others=(X, np.searchsorted(np.unique(data.y), y)))
 
     def tapes(self) -> list[Tape]:
         """Each learner's run. Training again is cheaper than keeping them."""

@@ -104,7 +104,9 @@ class Exercise(Comparison):
 
     @property
     def context(self) -> Context:
-        return super().context._replace(bias_first=self.settings.bias == "first")
+        asked = np.array(list(self.table.asked.values()))
+        others = asked, np.full(len(asked), -1)
+        return super().context._replace(others=others, bias_first=self.settings.bias == "first")
 
     @cached_property
     def steps(self) -> int:

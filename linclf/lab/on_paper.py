@@ -37,7 +37,8 @@ def _settle_ties(working: Working, frame: dict[str, Any]) -> None:
 
 def _make_room(working: Working, picture: dict[str, Any]) -> None:
     """Show the origin too, and leave room for a line that misses the few points."""
-    for axis, values in zip(("xaxis", "yaxis"), working.table.X.T, strict=True):
+    X = np.vstack([working.table.X, *working.table.asked.values()])
+    for axis, values in zip(("xaxis", "yaxis"), X.T, strict=True):
         span = style.padded(values.min(initial=0), values.max(initial=0), 0.45)
         picture["layout"][axis] |= {"range": span}
 

@@ -1,7 +1,7 @@
 """One scheduler for all heavy work: it shares the cores, and keeps the memory under a ceiling.
 
 A job runs in its caller's thread, and gives way at each `progress.tick`. It counts as short until
-it has run for a while. Long jobs then take turns, and pause for short ones and for pages.
+its page has worked for a while. Long jobs take turns, and pause for short ones and for pages.
 """
 
 import os
@@ -49,7 +49,7 @@ class Scheduler:
     def __init__(self, cores: int = os.cpu_count() or 2) -> None:
         self.cores, self.changed = max(2, cores), threading.Condition()
         self.jobs: dict[object, Job] = {}  # by thread, in the order of their turns
-        self.drawing: set[int] = set()  # threads whose visitor is waiting for a page
+        self.drawing: dict[int, float] = {}  # threads at work on a page, and their clocks then
         self.relieve: Callable[[], object] = host.give_back  # frees whatever can be done without
         self.arriving = 0  # memory set aside for uploads on their way
 
@@ -60,12 +60,12 @@ class Scheduler:
 
     @contextmanager
     def page(self) -> Iterator[None]:
-        self.drawing.add(threading.get_ident())
+        self.drawing[threading.get_ident()] = time.thread_time()
         try:
             yield
         finally:
             with self.changed:
-                self.drawing.discard(threading.get_ident())
+                self.drawing.pop(threading.get_ident(), None)
                 self.changed.notify_all()
 
     def run(self, work: Callable[[], T], memory: float, report: Report, spare: float = 0) -> T:
@@ -73,7 +73,8 @@ class Scheduler:
 
         `report` hears of the job several times a second, and ends it by raising an exception.
         """
-        job, thread = Job(memory, report), threading.get_ident()
+        thread, now = threading.get_ident(), time.thread_time()
+        job = Job(memory, report, worked=now - self.drawing.get(thread, now))
         token = progress.listener.set(lambda share: self._tick(job, share))
         try:
             with self.changed:
@@ -125,7 +126,9 @@ class Scheduler:
         if job.is_long:
             queue = [other for other in self.jobs.values() if other.is_long and not other.running]
             long_threads = {thread for thread, other in self.jobs.items() if other.is_long}
-            wanted = self.drawing - long_threads and time.monotonic() < job.polite_until
+            wanted = (
+                self.drawing.copy().keys() - long_threads and time.monotonic() < job.polite_until
+            )
             free = not wanted and running < self.cores - 1 and queue[0] is job
         else:
             free = running < self.cores

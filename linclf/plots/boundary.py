@@ -62,6 +62,12 @@ class Picture:
         }
         return points | ({"y": style.array(self.X[:, 1], True)} if self.fixed else {})
 
+    def others(self, context: Context) -> Figure | None:
+        if not (self.flat and context.others and len(context.others[1])):
+            return None
+        X, kinds = context.others
+        return {"x": style.array(X[:, 0]), "y": style.array(X[:, 1]), "kind": kinds.astype(np.int8)}
+
     def motion(self, moments: Moments, coef: np.ndarray) -> Figure:
         """Beyond two features the rows move: their heights at each moment, and the visited row."""
         if self.flat:
@@ -101,6 +107,8 @@ class Picture:
         y, up = (
             (names[1], self.X[:, 1]) if self.fixed else ("score / ‖w‖", [-self.height, self.height])
         )
+        if others := self.others(context):
+            across, up = np.append(across, others["x"]), np.append(up, others["y"])
         horizontal, vertical = (
             style.axis(name, range=style.padded(np.min(values), np.max(values)), showgrid=False)
             for name, values in ((x, across), (y, up))

@@ -16,4 +16,5 @@ class Context(NamedTuple):
     point_ids: Sequence[str] | None = None  # what an edit calls each row
     held_out_name: str = "held-out"
     lifting: tuple[np.ndarray, np.ndarray] | None = None  # as a `Dataset` has it
+    others: tuple[np.ndarray, np.ndarray] | None = None  # points only to draw; class −1 for none
     bias_first: bool = False  # whether a vector is written (w₀, w), and not (w, b)

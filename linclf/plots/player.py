@@ -116,6 +116,7 @@ def scene(traces: Sequence[Trace], context: Context) -> Figure:
         "frames": _frames(picture, traces, steps, context),
         "columns": columns,
         "picture": picture.figure(context),
+        "others": picture.others(context),
         "curves": curves(traces, context),
         "flat": picture.flat,
         "fixed": picture.fixed,

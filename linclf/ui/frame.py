@@ -13,12 +13,6 @@ from linclf.ui.components import mount, style
 from linclf.ui.state import State
 from linclf.ui.text import plain
 
-MARK = "From whoever made this link"
-
-
-def words_of(settings: Settings) -> list[str]:
-    return [words for words in (settings.topic, settings.question) if words]
-
 
 @contextmanager
 def heading(state: State) -> Iterator[None]:
@@ -39,9 +33,9 @@ def heading(state: State) -> Iterator[None]:
             )
         yield
     with st.container():
-        if words_of(settings := state.settings):
-            topic, question = map(escape, (settings.topic, settings.question))
-            said = f"<small>{MARK}</small><b>{topic}</b> {question}"
+        topic, question = map(escape, (state.settings.topic, state.settings.question))
+        if topic or question:
+            said = f"<small>From whoever made this link</small><b>{topic}</b> {question}"
             st.html(f'<blockquote class="asked">{said}</blockquote>')
         for notice in state.notices:
             st.warning(plain(notice))

@@ -18,7 +18,6 @@ from linclf.plots.packing import pack
 from linclf.theory.bounds import Summary, summarise
 from linclf.ui import controls, work
 from linclf.ui.components import mount
-from linclf.ui.frame import MARK, words_of
 from linclf.ui.state import VIEW, State
 
 
@@ -96,13 +95,13 @@ def show(state: State, comparison: Comparison, shown: Shown) -> None:
         return pack(player.around(comparison.tapes(), middle, comparison.context))
 
     near = partial(work.run, "Going to that step", frames, comparison.memory)
-    said = [f"{MARK}: {words}"] if (words := " · ".join(words_of(settings))) else []
     view = {
         "id": shown.id, "step": step, "panel": settings.panel,
         "near": None if step is None else state.keep("near", (shown.id, step), near),
         "jump": state.jumps, "title": settings.title,
         "presenting": settings.present,
-        "note": " ".join([*said, *state.notices]) * settings.present,
+        "words": [settings.topic, settings.question] * settings.present,
+        "note": " ".join(state.notices) * settings.present,
         "editable": isinstance(settings, Drawn) and not settings.present,
         "edited": isinstance(settings, Drawn) and bool(settings.edits),
         "line": getattr(settings, "line", None),

@@ -262,5 +262,10 @@ def test_a_link_s_title_and_question_stay_text_and_say_whose_they_are(visit):
     asked = visit(link).locator(".asked")
     expect(asked).to_have_text(f"From whoever made this linkWeek 3 {words}")
     assert asked.locator("i, a").count() == 0
-    note = visit(link.replace("present=0", "present=1")).locator(".player .note")
-    expect(note).to_have_text(f"From whoever made this link: Week 3 · {words}")
+    page.get_by_label("Presentation").check()
+    page.keyboard.press("Escape")
+    expect(page.locator(".link")).to_be_hidden()
+    assert share(page) == link.replace("present=0", "present=1")  # nothing typed was lost
+    asked = visit(page.locator(".link code").inner_text()).locator(".player .question")
+    expect(asked).to_have_text(f"From whoever made this link Week 3 {words}")
+    assert asked.locator("i, a").count() == 0

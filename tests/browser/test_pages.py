@@ -18,6 +18,7 @@ from driving import (
     shown_weights,
     type_in,
 )
+from linclf import datasets
 from textbook import LINKS
 
 UNCUT = """(selector) => [...document.querySelectorAll(selector)].every(
@@ -106,6 +107,61 @@ def test_reloading_or_leaving_and_coming_back_loses_nothing(visit):
         at_step(page, 4321)
         assert shown_weights(page) == weights
         expect(page.get_by_role("combobox", name="Scaling")).to_have_value("Raw")
+
+
+def test_the_controls_stay_true_however_little_of_the_page_is_drawn_again(visit):
+    page, received = visit("/blobs?l2=pa1&l3=none"), []
+    page.on("websocket", lambda socket: socket.on("framereceived", lambda it: received.append(it)))
+    page.reload()
+    at_step(page, 5000)
+
+    def sent_after(act, *arguments):
+        page.wait_for_timeout(1000)
+        before = page.url
+        received.clear()
+        act(*arguments)
+        expect(page).not_to_have_url(before)
+        page.wait_for_selector("[data-test-script-state=notRunning]")
+        page.wait_for_timeout(500)
+        return b"".join(received)
+
+    for_a_step, for_a_seed = sent_after(jump, page, 7), sent_after(button(page, "New seed").click)
+    assert b'"scene"' in for_a_seed and b'"scene"' not in for_a_step
+    assert b"Learner 1" not in for_a_seed + sent_after(type_in, page, "C", "0.5")
+    assert b"Learner 1" in sent_after(choose, page, "Learner 2", "AROW")
+
+    page.get_by_text("Order, start and seed").click()
+    seed = page.get_by_role("spinbutton", name="Seed")
+    expect(seed).to_be_visible()
+    for pause in (0, 60, 400, 0):
+        button(page, "New seed").dblclick()
+        page.wait_for_timeout(pause)
+        type_in(page, "Points", str(30 + pause))
+    expect(page.locator(".score").first).to_contain_text("/30 ")
+    page.wait_for_selector("[data-test-script-state=notRunning]")
+    in_address(page, f"seed={seed.input_value()}&")
+    sent_after(choose, page, "Learner 1", "None")
+    sent_after(choose, page, "Learner 2", "None")
+    expect(page.locator(ALERT)).to_contain_text("No learner is chosen")
+    sent_after(choose, page, "Learner 1", "PA")
+    expect(page.locator(".title strong")).to_have_text(["PA"])
+
+
+def test_points_can_be_hovered_over_and_held_out_ones_are_drawn(visit):
+    page, data = (
+        visit("/iris?held=0.5&scaling=raw&x1=sepal-length"),
+        datasets.iris(features=["sepal length", "petal width"], held_out=0.5),
+    )
+    x1, x2 = data.X[data.X[:, 0].argmax()]
+    page.mouse.move(*place(page, x1, x2), steps=8)
+    expect(page.locator(".hovertext")).to_contain_text(f"({x1:.3f}, {x2:.3f})")
+    expect(page.locator(".key .held")).to_be_visible()
+    alone = [x for x in data.unseen[0] if abs(data.X - x).max(axis=1).min() > 0.25]
+    inked = """(canvas, [x, y]) => { const { left, top } = canvas.getBoundingClientRect();
+      return canvas.getContext("2d").getImageData(x - left - 4, y - top - 4, 9, 9).data.some(Boolean) }"""
+    points = page.locator("canvas.crowd").first
+    assert alone and all(points.evaluate(inked, place(page, *x)) for x in alone)
+    assert not points.evaluate(inked, place(page, 7.5, 1.1))
 
 
 def test_a_mangled_link_names_what_it_dropped(visit):

@@ -142,6 +142,13 @@ def test_a_thinned_curve_is_the_mean_over_every_step(log):
     assert trace.swing == pytest.approx(every[2501:].std()) == pytest.approx(0.099, abs=0.001)
 
 
+def test_three_classes_turn_to_snapshots_where_the_manual_says():
+    for steps, complete in (27_000, True), (29_000, False):
+        settings = Iris(species="three", steps=steps).with_learners(Pick.of("adaline-sgd"))
+        (trace,) = compare(settings).traces(quick=True)
+        assert (trace.n_updates, trace.complete) == (steps, complete)
+
+
 def test_a_log_axis_has_a_place_for_zero():
     series = curves.Series("loss", np.arange(3), np.array([50, 0.3, 0]), "#000000")
     (figure,) = curves.Row(2, False, [False]).figures([[series]], "loss", log_y=True)

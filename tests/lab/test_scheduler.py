@@ -91,6 +91,18 @@ def test_long_jobs_take_turns_and_short_ones_pass_them(scheduler):
     assert [job.result() for job in jobs] == [None] * 3
 
 
+def test_a_page_cannot_stay_ahead_by_cutting_its_work_into_short_jobs(scheduler):
+    def is_long():
+        end = time.thread_time() + 0.1
+        while time.thread_time() < end:
+            pass
+        return scheduler.jobs[threading.get_ident()].is_long
+
+    with scheduler.page():
+        first, *_, last = [scheduler.run(is_long, 1, quiet) for _ in range(4)]
+    assert (first, last, scheduler.run(is_long, 1, quiet)) == (False, True, False)
+
+
 def table_of(kind, rows=20_000):
     random = np.random.RandomState(0)
     columns = {

@@ -37,6 +37,7 @@ class _Builder:
         self.runs: dict[str, Run] = {}
         self.scenes: dict[str, Table] = {}
         self.views: list[Table] = []
+        self.is_tested = "fresh" in str(lesson.content)  # or that curve would come unexplained
         for name, link in lesson.content["runs"].items():
             with field(lesson.file, "runs", name):
                 self.runs[name] = Run(link)
@@ -73,7 +74,9 @@ class _Builder:
                 raise DataError("It is missing.")
         run, show, guides = self.runs[name], given.get("show", "nothing"), given.get("guides", [])
         if name not in self.scenes:
-            self.scenes[name] = player.scene(run.traces, run.comparison.context)
+            context = run.comparison.context
+            tested = context.held_out if self.is_tested or context.others else None
+            self.scenes[name] = player.scene(run.traces, context._replace(held_out=tested))
         scene, line = self.scenes[name], given.get("line", "regions")
         flat = scene["flat"] and run.comparison.lines == 1
         with field(*place("show")):

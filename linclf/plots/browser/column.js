@@ -63,12 +63,13 @@ class Column {
     if (!bare) picture.show({ ...scene.picture, data }, picture.ranges, theme, hovered && scene);
     const pen = this.penOn(this.crowd);
     if (bare) drawGrid(pen, scene.axes.picture.slice(1));
+    if (scene.others) drawOthers(pen, scene);
     if (scene.fixed) drawPoints(pen, scene, kind, (k) => [x[k], y[k]]);
   }
 
   penOn(canvas) {
-    const { theme, data } = this.player;
-    return Object.assign(this.picture.pen(canvas, theme), data.bare && { dot: clamp(this.picture.area.width / 130, 1.5, 5) });
+    const { theme, data } = this.player, { width } = this.picture.area, few = this.column.points.x.length <= FEW;
+    return Object.assign(this.picture.pen(canvas, theme), (data.bare || few) && { dot: clamp(width / (few ? 70 : 130), 1.5, few ? 6 : 5) });
   }
 
   plotPanel() {

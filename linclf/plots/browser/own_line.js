@@ -3,11 +3,12 @@
 const HELD = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
 class OwnLine {
-  /** It starts as the line `from`. `changed` is called whenever it moves. */
+  /** It starts as the line `from` or, if little of that is in sight, through the middle. `changed` is called whenever it moves. */
   constructor(column, from, changed) {
     const { corners } = column.pen, middle = between(corners[0], corners[2], 0.5);
     let ends = cut(corners, from).ends;
-    if (ends.length < 2) ends = cut(corners, [0, 1, -middle[1]]).ends;
+    const isShort = ends.length < 2 || Math.hypot(...plus(...ends, -1)) < 0.25 * Math.hypot(...plus(corners[2], corners[0], -1));
+    if (isShort) ends = cut(corners, [0, 1, -middle[1]]).ends;
     Object.assign(this, { column, changed, line: from });
     this.grips = this.facing(ends);
   }

@@ -7,6 +7,7 @@
 const SECOND_BEAT = 0.4;
 const [PLAIN, MARKED, EXPLAINED] = [0, 1, 2];
 const FAN = 30;
+const FEW = 20; // so few points are drawn large, and over the lines
 
 function beats(phase) {
   const part = (from, to) => (1 - Math.cos(Math.PI * clamp((phase - from) / (to - from), 0, 1))) / 2;
@@ -24,6 +25,15 @@ function symbol(scene, kind, radius) {
 function drawPoints(pen, scene, kinds, point) {
   const dots = scene.classes.map((_, kind) => symbol(scene, kind, Math.min(pen.dot, kinds.length > 400 ? 2.2 : Infinity) * pen.u));
   kinds.forEach((kind, k) => pen.stamp(dots[kind], point(k)));
+}
+
+/** Points that are not learnt from: hollow, or a question mark for one with no label. */
+function drawOthers(pen, { others: { x, y, kind }, classColours, classSides }) {
+  const { g, u, theme } = pen;
+  kind.forEach((own, k) => {
+    if (own >= 0) return pen.stamp(shape(classColours[own], pen.dot * u * (classSides[own] < 5 ? 1.35 : 1), classSides[own], u), [x[k], y[k]]);
+    Object.assign(g, { font: `700 ${20 * u}px ${theme.font}`, fillStyle: theme.ink, globalAlpha: 1, textAlign: "center" }).fillText("?", ...pen.at([x[k], y[k]]));
+  });
 }
 
 /** A grid at round numbers, with its labels inside the picture. */
@@ -72,7 +82,7 @@ function drawPicture(pen, scene, column, moment, facts) {
   const shifted = (by) => plus(line, [0, 0, by]), flipped = (side) => side.map((v) => -v);
 
   const explained = visiting && detail === EXPLAINED && scene.flat;
-  if (explained) pen.fill(pen.corners, "paper", 0.5); // the other points step back
+  if (explained && n > FEW) pen.fill(pen.corners, "paper", 0.5); // the other points step back
   pen.fill(cut(pen.corners, line).inside, scene.classColours[moment.positive ?? 1], 0.11);
   if (scene.classes.length === 2) pen.fill(cut(pen.corners, flipped(line)).inside, scene.classColours[0], 0.11);
   if (!y) drawPoints(pen, scene, kind, point);
@@ -86,9 +96,15 @@ function drawPicture(pen, scene, column, moment, facts) {
   if (scene.truth) pen.line(scene.truth, "ink", 1.5, { dash: [9, 5] });
   if (facts.widest) pen.line(facts.widest, "ink", 2, { dash: [2, 4] });
 
-  const right = ringWrong(pen, n, point, (k) => label[k] * (y ? scoreOf(line, point(k)) : point(k)[1]) > 0, explained);
+  const right = ringWrong(pen, n, point, (k) => label[k] * (y ? scoreOf(line, point(k)) : point(k)[1]) > 0, explained && n > FEW);
   const waiting = phase < 1 && swung === 0 && !column.servedAs && isMoving(frame, i);
   pen.line(line, waiting ? "before" : "after", 3);
+  if (!frame.p1 && frame.p0[i]) { // one feature
+    const threshold = -frame.pb[i] / frame.p0[i];
+    pen.line([1, 0, -threshold], "after", 1.5, { dash: [7, 5] });
+    pen.label(`threshold ${figure(threshold, 3)}`, [threshold, 0.8 * pen.corners[2][1]], [-frame.p0[i], 0], "after");
+  }
+  if (n <= FEW) for (let k = 0; k < n; k++) pen.stamp(symbol(scene, kind[k], pen.dot * pen.u), point(k)), pen.reserve(point(k), pen.dot);
   if (!visiting) return right;
 
   const visited = scene.flat ? vector(frame, i, "x").slice(0, 2) : [frame.visitX[i], frame.visitY[i]];
@@ -127,7 +143,7 @@ function drawStep(pen, column, { frame, i, phase }, visited) {
   const shrink = central ? 1 : (0.28 * size * pen.pixel) / (Math.hypot(...visited) || 1), tip = plus(base, visited, shrink);
   if (central || pushed) pen.arrow(base, tip, "point", 1.2, { dash: [2, 4], alpha: central ? lit : grown, name: "x" });
   notes.push(["x", visited, visited, "point", lit]);
-  if (!central && pushed) notes.push(["x's direction", tip, visited, "point", grown]);
+  if (!central && pushed && visited.some(Boolean)) notes.push(["x's direction", tip, visited, "point", grown]);
   if (pushed && frame.s0) {
     const along = vector(frame, i, "s"), share = Math.hypot(along[0], along[1]) / Math.hypot(...visited);
     const times = share > 0 && share < Infinity ? 2 ** Math.round(-Math.log2(share)) : 1, end = plus(base, along, times * shrink);

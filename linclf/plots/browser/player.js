@@ -107,6 +107,8 @@ class Player {
     if (!data.editable) this.$(".tools").hidden = true;
     for (const name of ["undo", "clear"]) this.$(`[data-edit=${name}]`).disabled = !data.edited && !this.requests.length;
     write(this.$(".heading"), data.title ?? "");
+    ["b", "span"].forEach((part, k) => write(this.$(`.question ${part}`), data.words?.[k] ?? ""));
+    this.$(".question").hidden = !data.words?.some(Boolean);
     this.note(data.note);
     this.plot();
     const agreed = (data.step ?? null) === this.named() && this.frames.has(this.step);
@@ -124,10 +126,10 @@ class Player {
     const same = (kind) => String(scene.axes[kind]) === String(this.scene?.axes[kind]), { layout } = scene.picture;
     for (const kind of Object.keys(this.zoom)) if (!same(kind === "picture" ? kind : "curves")) delete this.zoom[kind];
     // An edit must not move the picture under the pointer, so a view that suits the points stays.
-    const wanted = [layout.xaxis.range, layout.yaxis.range], shown = this.columns[0]?.picture.ranges, { x, y } = scene.columns[0].points;
-    const holds = (values, j) => values.every((v) => v > shown[j][0] && v < shown[j][1]);
+    const wanted = [layout.xaxis.range, layout.yaxis.range], shown = this.columns[0]?.picture.ranges, points = [scene.columns[0].points, scene.others ?? { x: [], y: [] }];
+    const holds = (axis, j) => points.flatMap((own) => [...own[axis]]).every((v) => v > shown[j][0] && v < shown[j][1]);
     const filled = (_, j) => wanted[j][1] - wanted[j][0] > 0.7 * (this.view[j][1] - this.view[j][0]);
-    if (!(scene.fixed && shown && same("picture") && !this.zoom.picture && [x, y].every(holds) && wanted.some(filled))) this.view = wanted;
+    if (!(scene.fixed && shown && same("picture") && !this.zoom.picture && ["x", "y"].every(holds) && wanted.some(filled))) this.view = wanted;
 
     this.$(".loading")?.remove();
     while (this.columns.length > scene.columns.length) this.columns.pop().remove();
@@ -159,7 +161,7 @@ class Player {
     this.facts = latest && (data.overlay || latest.id === data.id) ? latest : {};
     if (!offered(this.panel)) this.panel = "accuracy";
     for (const button of root.querySelectorAll("button[data-panel]")) Object.assign(button, { hidden: !offered(button.dataset.panel), ariaPressed: String(button.dataset.panel === this.panel) });
-    Object.entries({ truth: scene.truth, widest: this.facts.widest, band: single && scene.columns.some((c) => c.marginLines) }).forEach(([name, on]) => (this.$(`.key .${name}`).hidden = !on));
+    Object.entries({ held: scene.others?.kind.some((own) => own >= 0), truth: scene.truth, widest: this.facts.widest, band: single && scene.columns.some((c) => c.marginLines) }).forEach(([name, on]) => (this.$(`.key .${name}`).hidden = !on));
     this.$(".says").style.visibility = this.facts.says ? "" : "hidden"; // the last verdict keeps its room until the next one comes
     if (this.facts.says) write(this.$(".says"), this.facts.says);
     this.$("[data-do=unzoom]").hidden = !Object.keys(this.zoom).length;
