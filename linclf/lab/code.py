@@ -22,26 +22,14 @@ def construct(pick: Pick) -> str:
     return call(LEARNERS[pick.id].__name__, **pick.arguments)
 
 
-def script(comparison: Comparison, data: list[str], result: str) -> str:
-    settings, start = comparison.settings, ""
-    if settings.start != "zero":
-        start = ", *start"
-        classes = {"classes": comparison.lines} if comparison.lines > 1 else {}
-        small = call("datasets.small_weights", "data.X.shape[1]", seed=settings.seed, **classes)
-        data.append(f"start = {small if settings.start == 'small' else comparison.start}")
-    lines = [
-        imports(settings.picks(), "datasets", "record"),
-        "",
-        *data,
-        "models = [",
-        *(f"    {construct(pick)}," for pick in settings.picks()),
-        "]",
-        f"steps = {comparison.steps:_}",
-        f"traces = [record(model, data.X, data.y, steps{start}) for model in models]",
-        "for trace in traces:",
-        f"    print(trace.model.name, trace.status, {result})",
-    ]
-    return "\n".join(lines) + "\n"
+def start_and_models(comparison: Comparison) -> list[str]:
+    """The lines that make `models` and, unless it is zero, `start`."""
+    settings = comparison.settings
+    classes = {"classes": comparison.lines} if comparison.lines > 1 else {}
+    small = call("datasets.small_weights", "data.X.shape[1]", seed=settings.seed, **classes)
+    start = comparison.start if settings.start == "chosen" else small
+    models = (f"    {construct(pick)}," for pick in settings.picks())
+    return [*[f"start = {start}"] * (settings.start != "zero"), "models = [", *models, "]"]
 
 
 def built_in(settings: BuiltIn, comparison: Comparison) -> str:
@@ -51,5 +39,16 @@ def built_in(settings: BuiltIn, comparison: Comparison) -> str:
         data.append(f"data = data.edited({follow(settings.edits, settings.n)[1]!r})")
     if features := settings.features():
         data.append(f"data = {call('data.lifted', repr(features), seed=settings.seed)}")
+    start = ", *start" * (settings.start != "zero")
     tested = ", trace.accuracy_on(*data.unseen)[-1]" * bool(comparison.context.held_out)
-    return script(comparison, data, f"trace.coef.tolist(), trace.intercept{tested}")
+    lines = [
+        imports(settings.picks(), "datasets", "record"),
+        "",
+        *data,
+        *start_and_models(comparison),
+        f"steps = {comparison.steps:_}",
+        f"traces = [record(model, data.X, data.y, steps{start}) for model in models]",
+        "for trace in traces:",
+        f"    print(trace.model.name, trace.status, trace.coef.tolist(), trace.intercept{tested})",
+    ]
+    return "\n".join(lines) + "\n"

@@ -66,8 +66,9 @@ class Comparison:
         if isinstance(settings, BuiltIn) and settings.start == "chosen":
             w, b = [settings.w1, settings.w2], settings.b
             return ([w] * classes, [b] * classes) if classes > 2 else (w, b)
-        small = datasets.small_weights(self.data.X.shape[1], settings.seed, classes)
-        return small if settings.start == "small" else (None, None)
+        if settings.start == "small":
+            return datasets.small_weights(self.data.X.shape[1], settings.seed, classes)
+        return None, None
 
     @property
     def lines(self) -> int:

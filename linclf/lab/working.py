@@ -173,7 +173,7 @@ class Working:
         else:
             until = f"Stop after {counted(len(self.to_visit()), 'step')}, or when it converges."
         predict = " Then predict the rows marked ?." * bool(self.table.asked)
-        return f"Give the weights after each step. {until}{predict}"
+        return f"Give each step's size, {self.size}, and the weights after it. {until}{predict}"
 
     def conventions(self) -> str:
         settings, model = self.settings, self.model

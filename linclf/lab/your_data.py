@@ -181,20 +181,18 @@ def replayed(data: Prepared, name: str) -> Prepared:
     return data if is_pair else data.one_against_the_rest(data.class_names.index(name))
 
 
-def script(upload: Upload, types: dict[str, str], schema: Schema, settings: YourData) -> str:
+def script(
+    upload: Upload, types: dict[str, str], schema: Schema, settings: YourData, data: Prepared
+) -> str:
     source = code.call("datasets.read_table", repr(upload.name), **upload.options)
     start, named = ", *start" * (settings.start != "zero"), settings.steps != "auto"
-    small = f"datasets.small_weights(data.X.shape[1], {settings.seed}, len(data.class_names))"
     lines = [
         code.imports(settings.picks(), "datasets", *["record"] * named),
         "",
         f"table = {'datasets.breast_cancer()' if upload.is_example else source}",
         *[f"table = datasets.retype(table, {types!r})"] * bool(types),
         f"data = {code.call('datasets.prepare', 'table', **upload.arguments(schema, settings))}",
-        *[f"start = {small}"] * bool(start),
-        "models = [",
-        *(f"    {code.construct(pick)}," for pick in settings.picks()),
-        "]",
+        *code.start_and_models(Comparison(data, settings)),
         "for model in models:",
         f"    model = record(model, data.X, data.y, {settings.steps}{start}).model"
         if named

@@ -224,7 +224,7 @@ def _results(state: State[YourData], loaded: own_table.Loaded, buttons: Any) -> 
         facts = partial(_facts, state, replay[0], comparison.data)
     if not settings.present:
         with buttons:
-            script = your_data.script(loaded.upload, loaded.types, loaded.schema, settings)
+            script = your_data.script(loaded.upload, loaded.types, loaded.schema, settings, data)
             frame.show_code(script)
             if replay:
                 take_away.menu(

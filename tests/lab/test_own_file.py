@@ -42,7 +42,7 @@ def test_the_code_and_scikit_learn_give_the_page_s_figures(upload, settings, pos
     upload.label, upload.positive = "it's\\", positive
     schema, data = prepared(upload, settings)
     names = {}
-    exec(your_data.script(upload, upload.types, schema, settings), names)
+    exec(your_data.script(upload, upload.types, schema, settings, data), names)
     result, model = your_data.train(settings.picks()[-1], data, settings), names["model"]
     assert_array_equal(result.coef, model.coef_)
     said = model.predict(data.X_test)
