@@ -32,13 +32,13 @@ def _settle_ties(working: Working, frame: dict[str, Any]) -> None:
             line[step, -1] += working.lean * (hair or 1e-30)
         elif line[step].any():
             line[step] += hair * np.linalg.lstsq(rows[tied[step]], sides[tied[step]])[0]
-    frame.update(zip(_LINE, line.T, strict=True))
+    frame.update(zip((name for name in _LINE if name in frame), line.T, strict=True))
 
 
 def _make_room(working: Working, picture: dict[str, Any]) -> None:
     """Show the origin too, and leave room for a line that misses the few points."""
     X = np.vstack([working.table.X, *working.table.asked.values()])
-    for axis, values in zip(("xaxis", "yaxis"), X.T, strict=True):
+    for axis, values in zip(("xaxis", "yaxis"), X.T, strict=False):
         span = style.padded(values.min(initial=0), values.max(initial=0), 0.45)
         picture["layout"][axis] |= {"range": span}
 
@@ -60,7 +60,7 @@ def scene(working: Working) -> str:
         for case in column["cases"]
     ]
     _settle_ties(working, frame)
-    if content["flat"]:
+    if content["fixed"]:
         _make_room(working, content["picture"])
     return pack(content)
 

@@ -175,6 +175,25 @@ class Working:
         predict = " Then predict the rows marked ?." * bool(self.table.asked)
         return f"Give each step's size, {self.size}, and the weights after it. {until}{predict}"
 
+    def definitions(self) -> str:
+        """What someone with only paper needs, beside the conventions."""
+        model, bias = self.model, next((name for name in ("b", "w₀") if name in self.places), "")
+        said = [f"The score is w·x + {bias}." if bias else "The score is w·x."]
+        said += [f"In an update, {bias} is the weight of a feature that is always 1."] * bool(bias)
+        if model.shrink_formula:
+            formulas = {"m": "y·score", "v": "xᵀΣx"} | model.terms
+            formulas |= {"α": model.formula.replace("{ℓ}", model.loss), "β": model.shrink_formula}
+            listed = "; ".join(f"{name} = {formula}" for name, formula in formulas.items())
+            said += [re.sub("[{}]", "", f"{listed}. After an update, Σ loses β·(Σx)(Σx)ᵀ.")]
+        elif self.settings.is_perceptron and not self.targets:
+            said += ["The step's size τ is η after a mistake, and otherwise 0."]
+        if model.served_as:
+            what = "the mean of the weights after each step"
+            if not model.averages:
+                what = "the earliest weights that got the most rows right"
+            said += [f"“{model.served_as.capitalize()}” is {what}, with which it predicts."]
+        return " ".join(said)
+
     def conventions(self) -> str:
         settings, model = self.settings, self.model
         if settings.is_perceptron:

@@ -1,4 +1,4 @@
-"""An exercise's working as files. They hold its numbers and our own words, and no typed text."""
+"""An exercise's working as files. Of typed text they hold only a worksheet's heading."""
 
 from html import escape
 
@@ -77,7 +77,7 @@ def html_table(lines: list[list[str]], kind: str = "") -> str:
     return f'<table class="{kind}"><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table>'
 
 
-def worksheet(working: Working) -> str:
+def worksheet(working: Working, title: str = "", question: str = "") -> str:
     """A page to print: the exercise with its working left blank, and then the answers."""
     head, start, *_ = lines = working.lines
     table, rest = working.table, [""] * (len(head) - 4)
@@ -86,11 +86,12 @@ def worksheet(working: Working) -> str:
         for step, k in enumerate(working.to_visit(), 1)
     ]
     task = working.task() + " Add lines if you need them." * (working.settings.steps == "auto")
+    asked = "".join(f"<p>Row {row}: score ______, ŷ ______</p>" for row in table.asked)
     return f"""<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <link rel="icon" href="data:,"><title>Worksheet</title><style>{_STYLE}</style>
-<h1>Exercise</h1>{html_table(working.given())}
-<p>{escape(working.conventions())}</p><p>{task}</p>
-{html_table([head, start, *blank], "working blank")}
+<h1>{escape(title or "Exercise")}</h1><p><b>{escape(question)}</b></p>{html_table(working.given())}
+<p>{escape(working.conventions())}</p><p>{escape(working.definitions())}</p><p>{task}</p>
+{html_table([head, start, *blank], "working blank")}{asked}
 <section class="answers"><h1>Answers</h1><p>{escape(" ".join(working.outcome()))}</p>
 {html_table(lines, "working")}</section></html>"""

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from linclf import datasets
-from linclf.datasets import DataError, Prepared
-from linclf.datasets.tables.features import Words
+from linclf.datasets import DataError, Prepared, TableModel
+from linclf.datasets.tables.cells import to_cells
+from linclf.datasets.tables.features import Categories, Words
 from linclf.datasets.tables.schema import LABEL, LEFT_OUT, Format, Schema
 from linclf.lab import code
 from linclf.lab.comparison import Comparison
@@ -18,6 +19,7 @@ from linclf.lab.settings import STEPS, Training
 from linclf.learners.base import Learner
 from linclf.learners.second_order import FULL_WIDTH
 from linclf.learners.trainer import Trainer
+from linclf.plots.style import shortened
 from linclf.trace import Tape
 
 REPLAYED_WIDTH = 1000  # the player takes up to this many features
@@ -161,6 +163,30 @@ def telling_words(data: Prepared, result: Result, count: int = 12) -> dict[str, 
         name: [words[j] for j in np.argsort(-line, kind="stable")[:count] if line[j] > 0]
         for name, line in zip(data.class_names, lines, strict=True)
     }
+
+
+def tally(model: TableModel, scored: pd.DataFrame) -> str:
+    """What the model said of a file's rows and, if the file has their labels, how rightly."""
+    names, schema = model.class_names, model.schema
+    width = scored.shape[1] - 2 - len(names) * model.probabilities  # the file's own columns
+    said = scored.iloc[:, width]
+    counts = said.value_counts().reindex(names, fill_value=0).sort_values(ascending=False)
+    listed = [f"{shortened(str(name), 24)} {count:,}" for name, count in counts.iloc[:6].items()]
+    sentence = f"Predicted: {', '.join(listed)}{', …' * (len(counts) > 6)}."
+
+    own = list(scored.columns[:width])
+    if own == [f"column {j + 1}" for j in range(width)]:  # then the label goes by its place
+        own = [column.name for column in schema.columns] * (width == len(schema.columns))
+    if schema.label not in own:
+        return sentence
+    label = next(column for column in schema.columns if column.role == LABEL)
+    places = Categories(label, label.known).read(to_cells(scored.iloc[:, own.index(label.name)]))
+    rest = names[0] if names[0] == f"not {names[1]}" else None
+    truth = np.array([*(name if name in names else rest for name in label.known), None])[places]
+    if not (known := int(pd.notna(truth).sum())):
+        return sentence
+    right = int((truth == said.to_numpy(object)).sum())
+    return f"{sentence} Of those labelled, {right:,} of {known:,} are right ({right / known:.1%})."
 
 
 def memory_to_train(pick: Pick, data: Prepared, settings: YourData) -> float:

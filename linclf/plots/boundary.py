@@ -20,23 +20,30 @@ class Picture:
 
     Then the other axis is the direction in which the rows spread most within the final plane,
     so the side of the line is always the true prediction. Features that were lifted from points
-    are drawn as those points, with a boundary that curves.
+    are drawn as those points, with a boundary that curves. One feature is drawn against the label.
     """
 
     def __init__(self, tapes: Sequence[Tape], lifting: Any = None) -> None:
         first, self.lifting = tapes[0], lifting
         self.tapes = [line for tape in tapes for line in tape.lines]
-        self.flat = first.coef.shape[-1] == 2 and not lifting
-        self.fixed = self.flat or bool(lifting)  # whether the points stay where they are
+        self.flat, self.single = (first.coef.shape[-1] == width and not lifting for width in (2, 1))
+        self.fixed = self.flat or self.single or bool(lifting)  # whether the points stand still
         rows = len(first.signs)
         size = min(rows, _FLAT_SAMPLE if self.fixed else _SCORED_SAMPLE)
         self.sample = sample = np.arange(size) * rows // size
-        self.X = lifting[0][sample] if lifting else first.rows_of(sample)
+        self.X = self._placed(sample)
         self.codes = first.data.codes[sample]
         # How far the distance axis reaches each way. Rows beyond it are drawn at its edge.
         finals = np.array([[*tape.coef, tape.intercept] for tape in self.tapes])
         reach = 0 if self.fixed else float(np.quantile(abs(_distances(finals, self.X)), 0.99))
         self.height = 1.1 * reach or 1.0
+
+    def _placed(self, rows: np.ndarray) -> np.ndarray:
+        if self.lifting:
+            return self.lifting[0][rows]
+        X, codes = self.tapes[0].rows_of(rows), self.tapes[0].data.codes[rows].astype(float)
+        is_pair = len(self.tapes[0].model.classes_) == 2
+        return np.c_[X, 2 * codes - 1 if is_pair else codes] if self.single else X
 
     def across(self, coef: np.ndarray) -> np.ndarray:
         """The unit vector at right angles to `coef` along which the sample spreads most."""
@@ -50,7 +57,7 @@ class Picture:
         return direction * np.sign(direction[abs(direction).argmax()])
 
     def _horizontal(self, coef: np.ndarray, X: np.ndarray) -> np.ndarray:
-        if self.fixed or X.shape[1] == 1:
+        if self.fixed:
             return X[:, 0]
         return X @ self.across(coef)
 
@@ -63,17 +70,18 @@ class Picture:
         return points | ({"y": style.array(self.X[:, 1], True)} if self.fixed else {})
 
     def others(self, context: Context) -> Figure | None:
-        if not (self.flat and context.others and len(context.others[1])):
+        if not ((self.flat or self.single) and context.others and len(context.others[1])):
             return None
         X, kinds = context.others
-        return {"x": style.array(X[:, 0]), "y": style.array(X[:, 1]), "kind": kinds.astype(np.int8)}
+        x, y = X[:, 0], 0 * X[:, 0] if self.single else X[:, 1]
+        return {"x": style.array(x), "y": style.array(y), "kind": kinds.astype(np.int8)}
 
     def motion(self, moments: Moments, coef: np.ndarray) -> Figure:
         """Beyond two features the rows move: their heights at each moment, and the visited row."""
         if self.flat:
             return {}
-        if self.lifting:
-            x, y = map(style.array, self.lifting[0][moments.row].T)
+        if self.fixed:
+            x, y = map(style.array, self._placed(moments.row).T)
             weights = style.array(moments.served, exact=len(coef) <= _EXACT_WIDTH)
             return {"visitX": x, "visitY": y, "weights": weights}
         visited, w = self.tapes[0].rows_of(moments.row), moments.served
@@ -88,7 +96,8 @@ class Picture:
         }
 
     def names(self, context: Context) -> Sequence[str]:
-        return ("x₁", "x₂") if self.lifting else context.feature_names[:3]
+        own = [*context.feature_names[:3], *["class"] * self.single]
+        return ("x₁", "x₂") if self.lifting else own
 
     def figure(self, context: Context) -> Figure:
         """The axes that all the columns share, and for each class a trace to hover over.
@@ -103,16 +112,15 @@ class Picture:
         ] * self.fixed
         across = np.concatenate([self._horizontal(tape.coef, self.X) for tape in self.tapes])
         names = [style.text(name, 30) for name in self.names(context)]
-        x = names[0] if len(names) <= 2 else "main remaining direction"
-        y, up = (
-            (names[1], self.X[:, 1]) if self.fixed else ("score / ‖w‖", [-self.height, self.height])
-        )
+        x, y = names if self.fixed else ("along the boundary", "score / ‖w‖, up to the edge")
+        up = self.X[:, 1] * (1 + self.single) if self.fixed else [-self.height, self.height]
         if others := self.others(context):
             across, up = np.append(across, others["x"]), np.append(up, others["y"])
         horizontal, vertical = (
             style.axis(name, range=style.padded(np.min(values), np.max(values)), showgrid=False)
             for name, values in ((x, across), (y, up))
         )
+        vertical |= {"tickvals": np.unique(self.X[:, 1]).tolist()} if self.single else {}
         return style.figure(traces, horizontal, vertical)
 
 

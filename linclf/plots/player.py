@@ -120,6 +120,7 @@ def scene(traces: Sequence[Trace], context: Context) -> Figure:
         "curves": curves(traces, context),
         "flat": picture.flat,
         "fixed": picture.fixed,
+        "equal": picture.fixed and not picture.single,  # whether the axes are
         "lift": context.lifting and {"terms": context.lifting[1].tolist(), "names": names},
         "height": picture.height,
         "sampled": len(picture.X) < len(traces[0].signs),

@@ -127,7 +127,7 @@ def _sidebar(state: State) -> None:
 
 def _question(state: State, working: Working) -> None:
     st.html(worksheets.html_table(working.given(), "given"))
-    st.markdown(plain(working.task()))
+    st.markdown(plain(f"{working.definitions()} {working.task()}"))
     if not state.settings.is_cyclic:
         rows = ", ".join(map(str, working.table.rows[working.to_visit()]))
         st.markdown(f"The rows come in the order {rows}.")
@@ -136,11 +136,15 @@ def _question(state: State, working: Working) -> None:
 
 def _downloads(working: Working, settings: ByHand) -> None:
     step = None if settings.step == "end" else settings.step
+
+    def worksheet(working: Working) -> str:
+        return worksheets.worksheet(working, settings.topic, settings.question)
+
     with (menu := st.popover("Download", on_change="rerun")):
         for label, name, make in [
             ("Working (CSV)", "working.csv", worksheets.csv),
             ("Working (LaTeX)", "working.tex", worksheets.latex),
-            ("Worksheet to print (HTML)", "worksheet.html", worksheets.worksheet),
+            ("Worksheet to print (HTML)", "worksheet.html", worksheet),
             (
                 "Charts (offline HTML)",
                 "charts.html",

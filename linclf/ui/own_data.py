@@ -154,12 +154,13 @@ def _score_second_file(state: State[YourData], key: Any, model: TableModel) -> N
         return model.score_file(io.BytesIO(second.content), **second.options)
 
     def describe() -> str:
-        scored = work.run("Scoring", score, memory, work.SPARE)
-        notes = scored.attrs["notes"][:12]
+        scored = score()
+        notes = [your_data.tally(model, scored), *scored.attrs["notes"][:12]]
         return f"Scored {counted(len(scored), 'row')} of {second.name}. {' '.join(notes)}"
 
     # The rows are scored again for a download, which is quick, and so take no memory meanwhile.
-    said = state.attempt("scored", (second.id, second.format, key), lambda: [describe()])
+    scoring = partial(work.run, "Scoring", lambda: [describe()], memory, work.SPARE)
+    said = state.attempt("scored", (second.id, second.format, key), scoring)
     if isinstance(said, str):
         st.warning(text.plain(f"{second.name} was not scored. {said}"))
     with st.expander("How it is read", expanded=isinstance(said, str)):
@@ -191,10 +192,10 @@ def _replay(state: State[YourData], key: Any, data: Prepared) -> tuple[Any, Comp
     comparison = Comparison(pair, settings)
     shown = state.keep("shown", (key, state.key(*VIEW)), lambda: player.build(comparison))
     st.caption(
-        "The scores are of a fit that stops and averages by itself; the replay shows the rule's "
-        "own steps. "
+        "Below is each plain rule, step by step. The scores above may differ from it: they are of "
+        "a fit that chooses when to stop, and averages its weights if they never settle. "
         * (settings.steps == "auto")
-        + "Height is a row's distance from the boundary." * (data.X.shape[1] != 2)
+        + "Height is a row's distance from the boundary." * (data.X.shape[1] > 2)
     )
     player.show(state, comparison, shown)
     return key, comparison

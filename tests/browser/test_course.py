@@ -103,7 +103,7 @@ def test_a_dragged_line_is_scored_and_the_outcome_waits_for_it(visit, public):
     page.locator("[data-act=check]").dblclick()
     settled(page, 1, "true")
     expect(page.locator(".verdict")).to_contain_text(f"gets {scores[1].split('/')[0]} of 100")
-    expect(page.locator(".intro")).to_be_hidden()
+    expect(page.locator(".intro")).to_have_class("intro past")
 
     page.keyboard.press("Home")
     expect(page.locator(".outcome")).to_have_css("opacity", "0.4")

@@ -4,6 +4,7 @@ import io
 import itertools
 import os
 import random
+import re
 import shutil
 import subprocess
 from fractions import Fraction
@@ -340,3 +341,14 @@ def test_the_latex_compiles_and_fits_its_page(tmp_path):
         assert "Output written on working.pdf" in done.stdout
         assert "Overfull" not in done.stdout
         (tmp_path / "working.aux").unlink()
+
+
+@pytest.mark.parametrize("learner", LEARNERS)
+def test_a_worksheet_gives_every_symbol_a_meaning_and_keeps_its_heading_text(learner):
+    working = solve("1 2 1\n2 -1 -1\n0 3 ?", learner)
+    sheet = worksheets.worksheet(working, "<i>Week 2", "Is <b & c>?").split("<section")[0]
+    assert "&lt;i&gt;Week 2" in sheet and "Is &lt;b &amp; c&gt;?" in sheet and "Row 3: " in sheet
+    words = f"{working.conventions()} {working.definitions()}"
+    for symbol in set(re.findall("[αβγζητφψℓ]", words + working.size)):
+        assert re.search(f"{symbol} (=|is) ", words), symbol
+    assert (working.model.served_as or "").lower() in words.lower()

@@ -92,3 +92,32 @@ def test_telling_words_are_those_with_the_largest_weights():
     result = your_data.Result("", None, np.array([[9, -1, 2, 3, 0, 1, 0.5, -4]]), 0, None)
     found = your_data.telling_words(data, result, 3)
     assert found == {"ham": ["tea", "at"], "spam": ["free", "cash", "now"]}
+
+
+@pytest.mark.parametrize("header", [True, False])
+@pytest.mark.parametrize("classes", [(), ("1",), ("1", "2")])
+@pytest.mark.parametrize("learner", ["pa1", "logistic-sgd"])
+def test_a_second_file_s_tally_is_a_plain_count(learner, classes, header):
+    random = np.random.RandomState(0)
+    kinds = random.randint(3, size=300)
+    table = pd.DataFrame({"kind": kinds, "x": kinds + random.normal(size=300).round(2), "z": 0.5})
+    table["z"] += random.random_sample(300).round(2)
+
+    def file(rows):
+        return io.BytesIO(rows.to_csv(index=False, header=header).encode())
+
+    read = datasets.read_table(file(table[:200]))
+    data = datasets.prepare(read, read.columns[0], read.columns[1:], *classes)
+    result = your_data.train(Pick.of(learner), data, YourData())
+    model = datasets.TableModel.from_weights(data, result.coef, result.intercept, learner, {})
+    second = table[200:].astype({"kind": float})  # so its labels are written 1.0
+    second.iloc[5, 0] = np.nan
+    scored = model.score_file(file(second))
+    as_class = {(): "012", ("1",): ["not 1", "1", "not 1"], ("1", "2"): [None, "1", "2"]}[classes]
+    pairs = zip(second["kind"], scored["prediction"], strict=True)
+    judged = [as_class[int(k)] == said for k, said in pairs if k == k and as_class[int(k)]]
+    sentence = your_data.tally(model, scored)
+    assert f" {sum(judged)} of {len(judged)} are right" in sentence
+    assert f"1 {list(scored['prediction']).count('1')}" in sentence.partition(".")[0]
+    unlabelled = model.score_file(file(second.iloc[:, 1:]))
+    assert your_data.tally(model, unlabelled) == sentence.partition(" Of")[0]

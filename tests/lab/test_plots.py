@@ -10,13 +10,14 @@ from scipy.spatial.distance import pdist
 from scipy.special import expit
 
 import plain
-from linclf import LEARNERS, datasets
+from linclf import LEARNERS, PA, datasets, record
 from linclf.lab.comparison import Comparison
 from linclf.lab.fields import Pick
 from linclf.lab.settings import Blobs, Iris, TrueBoundary
 from linclf.lab.your_data import YourData
 from linclf.plots import arithmetic, curves, player, style
 from linclf.plots.boundary import Picture
+from linclf.plots.context import Context
 
 
 def compare(settings):
@@ -166,6 +167,15 @@ def test_with_many_features_the_side_of_the_line_is_the_prediction():
         scores = at.served[:, :-1] @ picture.X.T + at.served[:, -1:]
         assert_array_equal(np.sign(levels), np.sign(scores))
         assert_allclose(picture.across(tape.coef) @ tape.coef, 0, atol=1e-9)
+
+
+def test_one_feature_is_drawn_as_it_is_against_the_class():
+    trace = record(PA(), [[1], [2], [4], [5]], ["a", "a", "b", "b"], steps=8)
+    scene = player.scene([trace], Context(["x"], ["a", "b"]))
+    points, frame = scene["columns"][0]["points"], scene["frames"]["columns"][0]
+    assert (points["x"].tolist(), points["y"].tolist()) == ([1, 2, 4, 5], [-1, -1, 1, 1])
+    assert_array_equal(frame["visitX"][1:], points["x"][trace.rows])
+    assert (frame["p0"][-1], frame["pb"][-1]) == (trace.coef[0], trace.intercept)
 
 
 def test_next_update_is_the_next_step_at_which_any_learner_moves():

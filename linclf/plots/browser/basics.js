@@ -56,7 +56,7 @@ function fill(element, frame, i, digits) {
 // Vectors are plain arrays. A line is (a, b, c), for a·x + b·y + c = 0.
 const plus = (p, q, times = 1) => p.map((v, j) => v + times * q[j]);
 const between = (p, q, share) => p.map((v, j) => v + share * (q[j] - v));
-const vector = (frame, i, name) => ["0", "1", "b"].map((j) => frame[name + j][i]);
+const vector = (frame, i, name) => ["0", "1", "b"].map((j) => frame[name + j]?.[i] ?? 0);
 const scoreOf = ([a, b, c], [x, y]) => a * x + b * y + c;
 
 /** The point nearest to p at which the line's score is `score`. */

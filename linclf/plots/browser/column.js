@@ -59,7 +59,7 @@ class Column {
     if (!(this.ready = picture.measure(theme, bare ? [0, 0, 0, 0] : [2.9, 0.2, 0, 2.7]))) return;
     const wanted = zoom.picture ?? view, hovered = picture.box.matches(":hover"), of = (values, k) => values.filter((_, row) => kind[row] === k);
     const data = hovered ? scene.picture.data.map((trace, k) => ({ ...trace, x: of(x, k), y: of(y, k) })) : [];
-    picture.ranges = scene.fixed ? equalAxes(wanted, picture.area) : wanted;
+    picture.ranges = scene.equal ? equalAxes(wanted, picture.area) : wanted;
     if (!bare) picture.show({ ...scene.picture, data }, picture.ranges, theme, hovered && scene);
     const pen = this.penOn(this.crowd);
     if (bare) drawGrid(pen, scene.axes.picture.slice(1));
@@ -98,8 +98,7 @@ class Column {
     if (this.curveReady) this.curve.moveCursor(this.cursor, step);
 
     const kind = frame.case[i], { says, working } = column.cases[kind], second = phase >= SECOND_BEAT;
-    const swings = scene.fixed && !together && !facts.own && moment.recent.slice(scene.lift ? -CURVED_FAN : -FAN).some(([earlier, k]) => Math.abs(earlier.p0[k] - frame.p0[i]) > 1e-3 * Math.abs(frame.p0[i]) && (scene.lift || cut(this.pen.corners, vector(earlier, k, "p")).ends.length));
-    let caption = swings ? `The faint lines show where the ${scene.lift ? "boundary" : "line"} has lately been.` : "";
+    let caption = "";
     if (detail === EXPLAINED) caption = kind === START || kind === ENDED ? says : `${column.verdicts[frame.verdict[i]]} ${second ? says : ""}`;
     if (detail === EXPLAINED && scene.flat && column.servedAs) caption += ` <small>Thin line: w. Thick line: ${column.servedAs}.</small>`;
     if (detail === EXPLAINED && together) caption = whole.frame.says[whole.frame.said[i]];

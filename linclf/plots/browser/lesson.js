@@ -105,12 +105,13 @@ class Lesson extends Stage {
   write(chosen, isSamePicture) {
     const { beat, answer, view, k, data: { beats, app } } = this, dragging = beat.drag && !answer;
     const hidden = {
-      ".intro": answer && !isSamePicture, ".ask": !beat.ask, ".dragging": !dragging, "[data-act=swap]": ["weights", "predict"].includes(beat.drag),
+      ".ask": !beat.ask, ".dragging": !dragging, "[data-act=swap]": ["weights", "predict"].includes(beat.drag),
       ".outcome": !answer, ".neuron": view.show !== "neuron", "[data-act=previous]": !k, "[data-act=next]": k + 1 === beats.length, ".onward": k + 1 < beats.length, ".lab": app === null,
     };
     for (const [selector, is] of Object.entries(hidden)) this.$(selector).hidden = !!is;
     const texts = { ".intro": beat.view.text, ".ask": beat.ask, ".why": answer ? view.text : "" };
     for (const [selector, html] of Object.entries(texts)) this.$(selector).innerHTML = html;
+    this.$(".intro").classList.toggle("past", !!answer && !isSamePicture);
     if (this.listed !== beat) this.$(".choices").innerHTML = beat.choices.map(({ label }, j) => `<button data-act="pick" data-k="${j}">${label}</button>`).join("");
     this.listed = beat;
     beat.choices.forEach((choice, j) => Object.assign(this.$(".choices").children[j], { className: answer?.includes(j) ? (choice.right ? "right" : "wrong") : "", ariaPressed: String(choice === chosen) }));
@@ -186,7 +187,7 @@ class Lesson extends Stage {
       if (!pen) return;
       write(title, player.facts.own ? "Your line" : name);
       for (const chance of view.chances ? [0.1, 0.9] : []) labelled(plus(this.lineOf(k), [0, 0, Math.log(1 / chance - 1)]), `${100 * chance}%`, "loss", chance, chance < 0.5 ? -1 : 1, 1.5, { dash: [6, 5] });
-      if (player.facts.own && own.moved) labelled(this.lineOf(k), "the learner's", "before", 0.06, 1, 1.5, { dash: [7, 5] });
+      if (player.facts.own && own.moved && own.isLearner) labelled(this.lineOf(k), "the learner's", "before", 0.06, 1, 1.5, { dash: [7, 5] });
       if (beat.drag && !player.facts.own) labelled((own ?? answer).line, "yours", "margin", 0.08, 1, 2.5);
       if (row !== null) markVisited(pen, scene, [x[row], y[row]], kind[row], 1);
       if (view.show !== "neuron") return;

@@ -9,7 +9,7 @@ class OwnLine {
     let ends = cut(corners, from).ends;
     const isShort = ends.length < 2 || Math.hypot(...plus(...ends, -1)) < 0.25 * Math.hypot(...plus(corners[2], corners[0], -1));
     if (isShort) ends = cut(corners, [0, 1, -middle[1]]).ends;
-    Object.assign(this, { column, changed, line: from });
+    Object.assign(this, { column, changed, line: from, isLearner: !isShort });
     this.grips = this.facing(ends);
   }
 

@@ -76,8 +76,8 @@ function drawPicture(pen, scene, column, moment, facts) {
   const { frame, i, phase, detail, recent } = moment, { x, y, label, kind } = column.points, n = x.length;
   const { lit, swung } = beats(phase), visiting = isVisiting(moment);
   const point = (k) => [x[k], y ? y[k] : (frame.levels[i * n + k] * scene.height) / 127];
-  let line = scene.flat ? vector(frame, i, "p") : [0, frame.length[i], 0];
-  if (scene.flat && phase < 1 && moment.previous) line = between(vector(...moment.previous, "p"), line, swung);
+  let line = scene.fixed ? vector(frame, i, "p") : [0, frame.length[i], 0];
+  if (scene.fixed && phase < 1 && moment.previous) line = between(vector(...moment.previous, "p"), line, swung);
   line = facts.own ?? line; // a student's
   const shifted = (by) => plus(line, [0, 0, by]), flipped = (side) => side.map((v) => -v);
 
@@ -86,7 +86,7 @@ function drawPicture(pen, scene, column, moment, facts) {
   pen.fill(cut(pen.corners, line).inside, scene.classColours[moment.positive ?? 1], 0.11);
   if (scene.classes.length === 2) pen.fill(cut(pen.corners, flipped(line)).inside, scene.classColours[0], 0.11);
   if (!y) drawPoints(pen, scene, kind, point);
-  if (scene.flat && !explained && !facts.own) {
+  if (scene.fixed && !explained && !facts.own) {
     recent.slice(-FAN).forEach((earlier, k, all) => pen.line(vector(...earlier, "p"), "after", 1, { alpha: 0.1 + (0.25 * k) / all.length }));
   }
   if (column.marginLines && !facts.own && (line[0] || line[1])) {
@@ -99,11 +99,6 @@ function drawPicture(pen, scene, column, moment, facts) {
   const right = ringWrong(pen, n, point, (k) => label[k] * (y ? scoreOf(line, point(k)) : point(k)[1]) > 0, explained && n > FEW);
   const waiting = phase < 1 && swung === 0 && !column.servedAs && isMoving(frame, i);
   pen.line(line, waiting ? "before" : "after", 3);
-  if (!frame.p1 && frame.p0[i]) { // one feature
-    const threshold = -frame.pb[i] / frame.p0[i];
-    pen.line([1, 0, -threshold], "after", 1.5, { dash: [7, 5] });
-    pen.label(`threshold ${figure(threshold, 3)}`, [threshold, 0.8 * pen.corners[2][1]], [-frame.p0[i], 0], "after");
-  }
   if (n <= FEW) for (let k = 0; k < n; k++) pen.stamp(symbol(scene, kind[k], pen.dot * pen.u), point(k)), pen.reserve(point(k), pen.dot);
   if (!visiting) return right;
 

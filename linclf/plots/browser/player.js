@@ -161,7 +161,7 @@ class Player {
     this.facts = latest && (data.overlay || latest.id === data.id) ? latest : {};
     if (!offered(this.panel)) this.panel = "accuracy";
     for (const button of root.querySelectorAll("button[data-panel]")) Object.assign(button, { hidden: !offered(button.dataset.panel), ariaPressed: String(button.dataset.panel === this.panel) });
-    Object.entries({ held: scene.others?.kind.some((own) => own >= 0), truth: scene.truth, widest: this.facts.widest, band: single && scene.columns.some((c) => c.marginLines) }).forEach(([name, on]) => (this.$(`.key .${name}`).hidden = !on));
+    Object.entries({ fan: single && scene.fixed && data.actions?.includes("play") !== false, held: scene.others?.kind.some((own) => own >= 0), truth: scene.truth, widest: this.facts.widest, band: single && scene.columns.some((c) => c.marginLines) }).forEach(([name, on]) => (this.$(`.key .${name}`).hidden = !on));
     this.$(".says").style.visibility = this.facts.says ? "" : "hidden"; // the last verdict keeps its room until the next one comes
     if (this.facts.says) write(this.$(".says"), this.facts.says);
     this.$("[data-do=unzoom]").hidden = !Object.keys(this.zoom).length;
@@ -174,7 +174,7 @@ class Player {
     root.classList.toggle("fills", !!this.fills);
     root.style.setProperty("--column", `${width / across}px`);
     const [wide, tall] = this.view.map(([low, high]) => high - low);
-    root.style.setProperty("--tall", scene.fixed ? clamp(tall / wide, 0.9, 1.2) : 0.9);
+    root.style.setProperty("--tall", scene.equal ? clamp(tall / wide, 0.9, 1.2) : 0.9);
     root.classList.toggle("narrow", width / across < 21 * parseFloat(style.fontSize));
     root.classList.toggle("dark", style.color.match(/[\d.]+/)[0] > 128);
     const theme = COLOURS.map((name) => [name, style.getPropertyValue(`--${name}`).trim()]);
