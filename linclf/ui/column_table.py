@@ -3,7 +3,6 @@
 from typing import Any
 
 import pandas as pd
-import streamlit as st
 
 from linclf.datasets.tables.cells import spell
 from linclf.datasets.tables.origin import origin_of
@@ -17,6 +16,7 @@ from linclf.datasets.tables.schema import (
     Schema,
 )
 from linclf.lab.your_data import Upload
+from linclf.ui import state
 from linclf.ui.components import mount
 
 ROLES = [FEATURE, LABEL, LEFT_OUT]
@@ -28,7 +28,7 @@ def _key(upload: Upload) -> str:
 
 def listen(upload: Upload, heard: dict[str, int]) -> None:
     """Make each of the visitor's changes once. `heard` counts those that were made."""
-    if not (said := (st.session_state.get(_key(upload)) or {}).get("said")):
+    if not (said := state.heard(_key(upload), "said")):
         return
     changes, heard[said["name"]] = (
         said["changes"][heard.get(said["name"], 0) :],

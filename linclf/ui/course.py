@@ -18,7 +18,7 @@ _MEMORY = 60e6  # bytes, at most, that building one takes
 
 def _show(name: str, make: Callable[[], Table], warning: str = "") -> None:
     def follow() -> None:
-        st.session_state["followed"] = st.session_state[key]["open"]
+        st.session_state["followed"] = state.heard(key, "open") or ""
 
     key = f"course/{name}"
     state.address()

@@ -18,7 +18,7 @@ from linclf.plots.packing import pack
 from linclf.theory.bounds import Summary, summarise
 from linclf.ui import controls, work
 from linclf.ui.components import mount
-from linclf.ui.state import VIEW, State
+from linclf.ui.state import VIEW, State, heard
 
 
 class Shown(NamedTuple):
@@ -66,15 +66,15 @@ def load(state: State) -> None:
 
 def listen(state: State, on_request: Callable[[list[Any]], Any] = list) -> None:
     """Follow what the player last said. It repeats its requests, and each is met only once."""
-    said = (st.session_state.get(_key(state)) or {}).get("said")
+    said = heard(_key(state), "said")
     if said and not st.session_state["arrived"]:  # so the browser has the controls too
         st.session_state["drawn"] = st.session_state["page"]
     with state.lock:  # a rerun starts before the one that it interrupts has ended
-        name, at, met = state.heard
+        name, at, met = state.last_heard
         if not said or (said["name"] == name and said["at"] <= at):
             return
         met = met if said["name"] == name else 0
-        state.heard = said["name"], said["at"], len(said["requests"])
+        state.last_heard = said["name"], said["at"], len(said["requests"])
         if said["jump"] == state.jumps:
             state.move(said["step"], said["panel"])
             if said.get("line") in list(

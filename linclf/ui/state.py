@@ -29,7 +29,7 @@ class State(Generic[S]):
     jumps: int = 0  # counts the times that the step was set from here, not by the player
     written: dict[str, str] | None = None  # the query as we last wrote it
     kept: dict[str, Any] = field(default_factory=dict)  # what the page keeps between runs
-    heard: tuple[Any, float, int] = None, 0, 0  # the player's name, when, and its requests met
+    last_heard: tuple[Any, float, int] = None, 0, 0  # the player's name, when, and its requests met
     framed: Any = None  # what surrounds the results, on a page that can draw them alone
     lock: threading.Lock = field(default_factory=threading.Lock)
 
@@ -86,6 +86,11 @@ def set_widget(key: str, value: Any) -> None:
         st.session_state[key] = value
 
 
+def heard(key: str, name: str) -> Any:
+    """What a component has said under a name. After a change of page it may be gone: then None."""
+    return (st.session_state.get(key) or {}).get(name)
+
+
 def enter(page: str) -> None:
     """Note each run's page, so that `opened` can tell when a visitor has just arrived."""
     st.session_state["finished"] = None
@@ -112,7 +117,8 @@ def address(page: str = "", query: str = "") -> None:
     """Keep the browser's address, history and memory in step with this page."""
 
     def remember() -> None:
-        st.session_state["remembered"] = dict(st.session_state["address"]["others"])
+        if others := heard("address", "others"):
+            st.session_state["remembered"] = dict(others)
 
     arrived, fresh = st.session_state["arrived"], st.session_state["fresh"]
     data = {"page": page, "query": query, "arrived": arrived and bool(page), "fresh": fresh}

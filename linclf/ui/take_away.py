@@ -7,6 +7,7 @@ import json
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 from uuid import uuid4
 
@@ -21,6 +22,7 @@ from linclf.progress import each
 from linclf.ui import text, work
 from linclf.ui.components import mount
 from linclf.ui.player import Shown
+from linclf.ui.state import heard
 
 _TYPES = {"csv": "text/csv", "html": "text/html", "json": "application/json", "tex": "text/x-tex"}
 
@@ -52,35 +54,46 @@ def button(
     """`make` gives the file's content, and allocates up to `memory` bytes."""
 
     def wanted() -> None:
-        if not (asked := st.session_state.get("download")) or asked.name != name or asked.packed:
-            st.session_state["download"] = _Download(name, make, memory)
+        if name not in _asked() or _asked()[name].packed:
+            _asked()[name] = _Download(name, make, memory)
 
     st.button(label, on_click=wanted, **options)
-    if (asked := st.session_state.get("download")) and asked.name == name:
+    if asked := _asked().get(name):
         asked.make = make  # a setting may have changed with the same click
-        deliver()
+        _send(asked)
+
+
+def _asked() -> dict[str, _Download]:
+    """The files that have been asked for and have not arrived, by name."""
+    return st.session_state.setdefault("downloads", {})
 
 
 def deliver() -> None:
-    """Send the file that was asked for, if there is one, once in each run until it has arrived."""
-    asked, page = st.session_state.get("download"), work.PAGE.get()
-    if not asked or page.has_delivered:
+    for asked in list(_asked().values()):
+        _send(asked)
+
+
+def _send(asked: _Download) -> None:
+    """Once in each run, until it has arrived."""
+    page = work.PAGE.get()
+    if asked.id in page.sent:
         return
-    page.has_delivered = True
+    page.sent.add(asked.id)
+
     try:
         asked.packed = asked.packed or work.run("Making the download", asked.pack, asked.memory)
     except DataError as error:
-        del st.session_state["download"]
+        _asked().pop(asked.name, None)
         st.toast(text.plain(f"{asked.name} was not made. {error}"), duration="infinite")
         return
-
-    def saved() -> None:
-        now = st.session_state.get("download")
-        if now and now.id == st.session_state["saving"]["saved"]:
-            del st.session_state["download"]
-
     with page.corner:
-        mount("save", key="saving", data=asked.packed, on_saved_change=saved)
+        arrived = partial(_arrived, asked.name)
+        mount("save", key=f"saving/{asked.name}", data=asked.packed, on_saved_change=arrived)
+
+
+def _arrived(name: str) -> None:
+    if (asked := _asked().get(name)) and asked.id == heard(f"saving/{name}", "saved"):
+        del _asked()[name]
 
 
 def menu(comparison: Comparison, shown: Shown, overlay: Callable[[], Any]) -> None:

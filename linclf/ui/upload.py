@@ -60,7 +60,7 @@ def held(upload: Upload, label: str, forget: Callable[[], Any]) -> None:
         forget()
         context: Any = get_script_run_ctx()
         context.uploaded_file_mgr.remove_session_files(context.session_id)  # any that came too late
-        st.session_state.pop("download", None)
+        st.session_state.pop("downloads", None)
         st.session_state["forgot"] = True
 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):

@@ -29,7 +29,7 @@ class Drawing:
 
     corner: Any  # a place that moves nothing else
     progress: Any
-    has_delivered: bool = False
+    sent: set[str]  # the downloads so far
 
 
 PAGE: ContextVar[Drawing] = ContextVar("page")
@@ -38,14 +38,12 @@ PAGE: ContextVar[Drawing] = ContextVar("page")
 @contextmanager
 def drawing(part: str) -> Iterator[None]:
     corner, whole = st.container(key=f"corner-{part}"), PAGE.get(None)
-    token = PAGE.set(own := Drawing(corner, corner.empty()))
+    token = PAGE.set(Drawing(corner, corner.empty(), whole.sent if whole else set()))
     try:
         with SCHEDULER.page():
             yield
     finally:
         PAGE.reset(token)
-        if whole:
-            whole.has_delivered = own.has_delivered
 
 
 def run(

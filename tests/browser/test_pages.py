@@ -164,6 +164,30 @@ def test_points_can_be_hovered_over_and_held_out_ones_are_drawn(visit):
     assert not points.evaluate(inked, place(page, 7.5, 1.1))
 
 
+def test_a_hurried_visitor_gets_every_page_file_panel_and_theme(visit):
+    page = visit("/iris")
+    page.goto(page.url.partition("/iris")[0] + "/curves?panel=lifted")
+    page.wait_for_selector(serving.DRAWN)
+    page.get_by_role("spinbutton", name="Points").fill("31")
+    go_to(page, "Iris")  # which also ends the typing
+    at_step(page, 100_000)
+    go_to(page, "Curves")
+    page.get_by_text("Random", exact=True).click()
+    in_address(page, "panel=accuracy")  # for there is no 3-D view of so many features
+
+    saved = []
+    page.on("download", lambda file: saved.append(file.suggested_filename))
+    page.get_by_role("button", name="Download").click()
+    for name in ("Charts", "Data, as"):
+        page.get_by_role("button", name=name).click()
+    while len(saved) < 2:
+        page.wait_for_event("download")
+    assert sorted(saved) == ["linclf-charts.html", "linclf-data.csv"]
+
+    page.emulate_media(color_scheme="dark")
+    expect(page.locator(".curve .xtick text").first).to_have_css("fill", "rgb(232, 235, 240)")
+
+
 def test_a_mangled_link_names_what_it_dropped(visit):
     page = visit("/blobs?v=1&n=99999999&l1=![a](b):red[c]&steps=ten&seed=4")
     expect(page.locator(ALERT)).to_contain_text(["n=“99999999”", "![a](b)", "steps=“ten”"])

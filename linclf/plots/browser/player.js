@@ -107,11 +107,11 @@ class Player {
     if (!data.editable) this.$(".tools").hidden = true;
     for (const name of ["undo", "clear"]) this.$(`[data-edit=${name}]`).disabled = !data.edited && !this.requests.length;
     write(this.$(".heading"), data.title ?? "");
-    ["b", "span"].forEach((part, k) => write(this.$(`.question ${part}`), data.words?.[k] ?? ""));
+    ["strong", "span"].forEach((part, k) => write(this.$(`.question ${part}`), data.words?.[k] ?? ""));
     this.$(".question").hidden = !data.words?.some(Boolean);
     this.note(data.note);
     this.plot();
-    const agreed = (data.step ?? null) === this.named() && this.frames.has(this.step);
+    const agreed = (data.step ?? null) === this.named() && this.frames.has(this.step) && (data.offline || data.panel === this.panel);
     if (!agreed && !this.playing && !this.still && !this.timer) this.go(this.step, this.phase < 1);
   }
 

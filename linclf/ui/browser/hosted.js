@@ -10,6 +10,7 @@ export default function ({ setStateValue }) {
     const player = (root.player ??= new Player(root));
     if (overlay !== player.overlay) player.lay(overlay);
     if (view !== root.taken && view.id === scene?.id) player.receive({ setStateValue, data: { ...(root.taken = view), ...scene } });
+    else if (player.theme && player.theme.ink !== getComputedStyle(root).color) player.plot();
   };
   addEventListener("linclf-sent", look);
   loadPlotly(); // while the server trains

@@ -16,6 +16,7 @@ export default function ({ data: { query, caption, words }, parentElement }) {
     const player = document.querySelector(".player")?.player;
     if (player?.scene) link.searchParams.set("step", player.named() ?? "end");
     if (player?.scene) link.searchParams.set("panel", player.panel);
+    if (player?.scene && link.searchParams.has("line")) link.searchParams.set("line", player.line);
     link.searchParams.set("present", Number((typed.present = present.checked)));
     for (const { name, value } of boxes) {
       if ((typed[name] = value).trim()) link.searchParams.set(name, value.trim());
