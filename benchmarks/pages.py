@@ -50,33 +50,33 @@ def _open(browser: Any, url: str, ready: str = DRAWN) -> Any:
     return page
 
 
-def _repaints(page: Any, clicks: int = 15) -> tuple[float, float, float]:
-    """Median milliseconds to the charts in sight and to all of them, and kB sent."""
-    found = []
+def _repaints(*pages: Any, clicks: int = 21) -> list[tuple[float, ...]]:
+    """For pages that take turns: median milliseconds to the charts in sight and to all, and kB."""
+    found: list[list[Any]] = [[] for _ in pages]
     for _ in range(clicks):
-        page.wait_for_timeout(500)
-        page.received.clear()
-        found.append((*page.evaluate(REPAINT), sum(page.received) / 1000))
-    page.close()
-    first, every, sent = map(median, zip(*found, strict=True))
-    return first, every, sent
+        for page, own in zip(pages, found, strict=True):
+            page.bring_to_front()
+            page.wait_for_timeout(400)
+            page.received.clear()
+            own.append((*page.evaluate(REPAINT), sum(page.received) / 1000))
+    for page in pages:
+        page.close()
+    return [tuple(map(median, zip(*own, strict=True))) for own in found]
 
 
 def new_seed(browser: Any, url: str, folder: Path) -> None:
     (folder / "tiny.py").write_text(TINY_APP)
+    links = "iris", "blobs", "true-boundary", "your-data", *NOT_ONE_LINE
     with serve(script=folder / "tiny.py") as tiny:
-        floor = _repaints(_open(browser, tiny.url, ".js-line"))[0]
-    first, every, sent = _repaints(_open(browser, f"{url}/iris"))
-    report(
-        "New seed on /iris, to the charts in sight",
-        f"{first / floor:.1f}x ({first:.0f} ms; tiny page {floor:.0f} ms)",
-        "2.5x",
-    )
-    report("  to the whole page", f"{every / floor:.1f}x ({every:.0f} ms)", "4x")
-    report("  sent", f"{sent:.0f} kB", "300 kB")
-    for link in NOT_ONE_LINE:
-        other, _, sent = _repaints(_open(browser, f"{url}/{link}"))
-        report(f"  /{link}", f"{other / first:.2f}x /iris ({other:.0f} ms, {sent:.0f} kB)")
+        pages = [_open(browser, f"{url}/{link}") for link in links]
+        (floor, *_), *found = _repaints(_open(browser, tiny.url, ".js-line"), *pages)
+    report("New seed on a tiny page, to its chart", f"{floor:.0f} ms")
+    for link, (first, every, sent) in zip(links, found, strict=True):
+        report(
+            f"  /{link}: in sight, whole page",
+            f"{first / floor:.1f}x, {every / floor:.1f}x ({first:.0f} ms, {sent:.0f} kB)",
+            "2.5x, 4x (300 kB)" * (link == "iris"),
+        )
     for what, link in {
         "a million steps, four learners": "iris?steps=1000000&l4=perceptron",
         "a million steps, stochastic ADALINE": "iris?steps=1000000&l1=adaline-sgd&l2=none&l3=none",
@@ -84,7 +84,7 @@ def new_seed(browser: Any, url: str, folder: Path) -> None:
         "2,000 noisy points, 100,000 steps": "blobs?n=2000&noise=0.1&steps=100000",
         "the same, a million steps, pocket": "blobs?n=2000&noise=0.1&steps=1000000&l1=pocket",
     }.items():
-        first = _repaints(_open(browser, f"{url}/{link}"), clicks=3)[0]
+        first = _repaints(_open(browser, f"{url}/{link}"), clicks=3)[0][0]
         report(f"  {what}", f"{first / floor:.1f}x ({first:.0f} ms)")
 
 
