@@ -43,6 +43,16 @@ def _tally_narrow(signed: Any, W: Any, unit: float, totals: Any, margins: Any) -
             _tally(margins, count, unit, totals, k)
 
 
+@kernel
+def _tally_wide(scores: Any, W: Any, signs: Any, unit: float, totals: Any) -> None:
+    """`scores` has a row for each set of weights, and lacks the bias. It is overwritten."""
+    for k in range(len(W)):
+        margins, bias = scores[k], W[k, -1]
+        for i in range(np.uint64(len(signs))):
+            margins[i] = (margins[i] + bias) * signs[i]
+        _tally(margins, len(signs), unit, totals, k)
+
+
 def losses(X: Matrix, signs: np.ndarray, W: np.ndarray, unit: float) -> np.ndarray:
     """Accuracy, summed hinge loss and J = ½Σ(1 − m)², for each row of `unit` · W."""
     n, width = X.shape
@@ -51,14 +61,11 @@ def losses(X: Matrix, signs: np.ndarray, W: np.ndarray, unit: float) -> np.ndarr
         signed = np.ascontiguousarray(np.vstack([X.T * signs, signs]))
         _tally_narrow(signed, np.ascontiguousarray(W), unit, totals, np.empty(_TILE))
     else:
-        size = max(1, (1 << 20) // n)
+        size = int(np.clip((1 << 20) // n, 1, 256))
         for first in each(range(0, len(W), size)):
-            part = W[first : first + size]
-            margins = np.ascontiguousarray(part[:, :-1] @ X.T)
-            margins += part[:, -1:]
-            margins *= signs
-            for k, row in enumerate(margins, first):
-                _tally(row, n, unit, totals, k)
+            part = np.ascontiguousarray(W[first : first + size])
+            scores = np.ascontiguousarray(part[:, :-1] @ X.T)
+            _tally_wide(scores, part, np.ascontiguousarray(signs, float), unit, totals[first:])
     totals[:, 0] /= n
     return totals
 
