@@ -20,8 +20,8 @@ T = TypeVar("T")
 Report = Callable[[str, float | None], None]  # why the job waits, or ""; and the share that is done
 
 SHORT = 0.25  # seconds of the processor's time, after which a job is long
-SLICE = 0.02  # seconds that a long job works before it gives way
-PATIENCE = 6  # times as long as it has just worked, a long job waits for a quiet moment
+SLICE = 0.01  # seconds that a long job works before it gives way
+PATIENCE = 9  # times as long as one has just worked, long jobs wait for a quiet moment
 RELIEF = 1.0  # seconds that freeing memory may take
 LONGEST_WAIT = 60  # seconds, for memory that other work may yet give back
 SAFE = 0.94  # the share of the memory that work may fill; the rest is for connections and pages
@@ -36,7 +36,6 @@ class Job:
     running: bool = False
     worked: float = 0.0  # seconds
     resumed: float = 0.0
-    polite_until: float = 0.0
     short_since: float = 0.0  # of memory
     share: float | None = None
 
@@ -51,6 +50,7 @@ class Scheduler:
         self.jobs: dict[object, Job] = {}  # by thread, in the order of their turns
         self.drawing: dict[int, float] = {}  # threads at work on a page, and their clocks then
         self.relieve: Callable[[], object] = host.give_back  # frees whatever can be done without
+        self.polite_until = 0.0  # until when all long jobs wait for a moment with no page to draw
         self.arriving = 0  # memory set aside for uploads on their way
 
     def room(self) -> float:
@@ -96,7 +96,7 @@ class Scheduler:
         with self.changed:
             job.worked, job.resumed = job.worked + spent, now
             if job.is_long:
-                job.running, job.polite_until = False, time.monotonic() + min(PATIENCE * spent, 1)
+                job.running, self.polite_until = False, time.monotonic() + min(PATIENCE * spent, 1)
                 self.jobs[threading.get_ident()] = self.jobs.pop(threading.get_ident())
                 self.changed.notify_all()
         job.report("", job.share)
@@ -108,7 +108,7 @@ class Scheduler:
                 if not (why := self._hindrance(job, spare)):
                     job.admitted, job.running, job.resumed = True, True, time.thread_time()
                     return
-                self.changed.wait(SLICE if job.is_long else 0.1)
+                self.changed.wait(0.05)
             job.report(why, job.share)
 
     def _hindrance(self, job: Job, spare: float) -> str:
@@ -126,10 +126,9 @@ class Scheduler:
         if job.is_long:
             queue = [other for other in self.jobs.values() if other.is_long and not other.running]
             long_threads = {thread for thread, other in self.jobs.items() if other.is_long}
-            wanted = (
-                self.drawing.copy().keys() - long_threads and time.monotonic() < job.polite_until
-            )
-            free = not wanted and running < self.cores - 1 and queue[0] is job
+            pages = self.drawing.copy().keys() - long_threads
+            is_wanted = pages and time.monotonic() < self.polite_until
+            free = not is_wanted and running < self.cores - 1 and queue[0] is job
         else:
             free = running < self.cores
         return "" if free else "sharing the server with other visitors"

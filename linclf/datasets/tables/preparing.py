@@ -20,6 +20,7 @@ from linclf.errors import DataError
 from linclf.progress import each, tick
 
 BLOCK = 8  # columns written to X at a time, which fills whole cache lines of its rows
+ROWS = 50_000  # of a block that are written between two chances to give way
 Fitted = list[tuple[Feature, Any]]
 
 
@@ -209,7 +210,10 @@ def _dense(
         block[place] = values
         centre[j], scale[j] = _scale_in_place(block[place], n_train, scaling, names[j])
         if place == BLOCK - 1 or j == len(names) - 1:
-            X[:, j - place : j + 1] = block[: place + 1].T
+            for start in range(0, len(rows), ROWS):
+                tick()
+                part = slice(start, start + ROWS)
+                X[part, j - place : j + 1] = block[: place + 1, part].T
     return X, centre, scale
 
 
