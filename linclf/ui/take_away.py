@@ -79,7 +79,6 @@ def _send(asked: _Download) -> None:
     if asked.id in page.sent:
         return
     page.sent.add(asked.id)
-
     try:
         asked.packed = asked.packed or work.run("Making the download", asked.pack, asked.memory)
     except DataError as error:

@@ -118,7 +118,7 @@ class Player {
   /** Take the verdicts' lines, which may come before or after their scene. */
   lay(overlay) {
     this.overlay = overlay;
-    if (overlay && overlay.id === this.data?.id) this.plot();
+    if (overlay.id === this.data?.id) this.plot();
   }
 
   /** Get ready for a new scene, keeping what still means the same. */
