@@ -9,7 +9,7 @@ import pandas as pd
 
 from linclf import datasets
 from linclf.datasets import DataError, Prepared, TableModel
-from linclf.datasets.tables.cells import to_cells
+from linclf.datasets.tables.cells import folded, to_cells
 from linclf.datasets.tables.features import Categories, Words
 from linclf.datasets.tables.schema import LABEL, LEFT_OUT, Format, Schema
 from linclf.lab import code
@@ -177,9 +177,12 @@ def tally(model: TableModel, scored: pd.DataFrame) -> str:
     own = list(scored.columns[:width])
     if own == [f"column {j + 1}" for j in range(width)]:  # then the label goes by its place
         own = [column.name for column in schema.columns] * (width == len(schema.columns))
-    if schema.label not in own:
-        return sentence
     label = next(column for column in schema.columns if column.role == LABEL)
+    if label.name not in own:  # then letter case does not count, as for the features
+        alike = {name for name in own if folded(name) == folded(label.name)} - {*schema.features}
+        own = [label.name if name in alike else name for name in own]
+    if label.name not in own:
+        return sentence
     places = Categories(label, label.known).read(to_cells(scored.iloc[:, own.index(label.name)]))
     rest = names[0] if names[0] == f"not {names[1]}" else None
     truth = np.array([*(name if name in names else rest for name in label.known), None])[places]

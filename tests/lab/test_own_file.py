@@ -119,5 +119,8 @@ def test_a_second_file_s_tally_is_a_plain_count(learner, classes, header):
     sentence = your_data.tally(model, scored)
     assert f" {sum(judged)} of {len(judged)} are right" in sentence
     assert f"1 {list(scored['prediction']).count('1')}" in sentence.partition(".")[0]
+    assert (
+        your_data.tally(model, model.score_file(file(second.rename(columns=str.upper)))) == sentence
+    )
     unlabelled = model.score_file(file(second.iloc[:, 1:]))
     assert your_data.tally(model, unlabelled) == sentence.partition(" Of")[0]
