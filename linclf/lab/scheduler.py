@@ -43,6 +43,11 @@ class Job:
     def is_long(self) -> bool:
         return self.worked > SHORT
 
+    @property
+    def is_patient(self) -> bool:
+        """Whether long jobs need not pause for its page, which may be waiting for their memory."""
+        return self.is_long or (self.short_since > 0 and not self.admitted)
+
 
 class Scheduler:
     def __init__(self, cores: int = os.cpu_count() or 2) -> None:
@@ -125,8 +130,8 @@ class Scheduler:
         running = sum(other.running and other.is_long == job.is_long for other in others)
         if job.is_long:
             queue = [other for other in self.jobs.values() if other.is_long and not other.running]
-            long_threads = {thread for thread, other in self.jobs.items() if other.is_long}
-            pages = self.drawing.copy().keys() - long_threads
+            patient = {thread for thread, other in self.jobs.items() if other.is_patient}
+            pages = self.drawing.copy().keys() - patient
             is_wanted = pages and time.monotonic() < self.polite_until
             free = not is_wanted and running < self.cores - 1 and queue[0] is job
         else:

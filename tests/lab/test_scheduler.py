@@ -17,7 +17,7 @@ from linclf.host import MEGABYTE
 from linclf.lab import downloads, your_data
 from linclf.lab.comparison import Comparison
 from linclf.lab.fields import Pick
-from linclf.lab.scheduler import SAFE, Scheduler
+from linclf.lab.scheduler import SAFE, Job, Scheduler
 from linclf.lab.settings import Blobs, Iris
 from linclf.plots import player
 from linclf.plots.page import Page
@@ -101,6 +101,15 @@ def test_a_page_cannot_stay_ahead_by_cutting_its_work_into_short_jobs(scheduler)
     with scheduler.page():
         first, *_, last = [scheduler.run(is_long, 1, quiet) for _ in range(4)]
     assert (first, last, scheduler.run(is_long, 1, quiet)) == (False, True, False)
+
+
+def test_long_work_pauses_for_a_page_unless_that_waits_for_its_memory(scheduler):
+    long, page = Job(70, quiet, admitted=True, worked=1), Job(70, quiet)
+    scheduler.jobs, scheduler.drawing = {1: long, 2: page}, {1: 0, 2: 0}
+    scheduler.polite_until = time.monotonic() + 100
+    assert "sharing" in scheduler._hindrance(long, 0)
+    assert "memory" in scheduler._hindrance(page, 0)
+    assert scheduler._hindrance(long, 0) == ""
 
 
 def table_of(kind, rows=20_000):
