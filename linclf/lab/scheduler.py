@@ -129,7 +129,9 @@ class Scheduler:
             raise DataError(FULL)
         running = sum(other.running and other.is_long == job.is_long for other in others)
         if job.is_long:
-            queue = [other for other in self.jobs.values() if other.is_long and not other.running]
+            # One that has no memory yet must not hold up those that will give it back.
+            ready = [other for other in self.jobs.values() if other.admitted or other is job]
+            queue = [other for other in ready if other.is_long and not other.running]
             patient = {thread for thread, other in self.jobs.items() if other.is_patient}
             pages = self.drawing.copy().keys() - patient
             is_wanted = pages and time.monotonic() < self.polite_until

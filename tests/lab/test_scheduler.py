@@ -112,6 +112,13 @@ def test_long_work_pauses_for_a_page_unless_that_waits_for_its_memory(scheduler)
     assert scheduler._hindrance(long, 0) == ""
 
 
+def test_a_long_job_that_waits_for_memory_does_not_block_the_one_that_has_it(scheduler):
+    waiting, holding = Job(70, quiet, worked=1), Job(70, quiet, admitted=True, worked=1)
+    scheduler.jobs = {1: waiting, 2: holding}
+    assert "memory" in scheduler._hindrance(waiting, 0)
+    assert scheduler._hindrance(holding, 0) == ""
+
+
 def table_of(kind, rows=20_000):
     random = np.random.RandomState(0)
     columns = {
