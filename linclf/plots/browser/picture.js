@@ -18,8 +18,8 @@ const isVisiting = ({ frame, i, detail }) => detail > PLAIN && ![START, ENDED].i
 const isMoving = (frame, i) => [UPDATED, CAPPED].includes(frame.case[i]);
 
 /** A class's symbol. One with corners is drawn larger, so that it looks the same size. */
-function symbol(scene, kind, radius) {
-  return shape(scene.classColours[kind], radius * (scene.classSides[kind] < 5 ? 1.35 : 1), scene.classSides[kind]);
+function symbol(scene, kind, radius, outline = 0) {
+  return shape(scene.classColours[kind], radius * (scene.classSides[kind] < 5 ? 1.35 : 1), scene.classSides[kind], outline);
 }
 
 function drawPoints(pen, scene, kinds, point) {
@@ -28,10 +28,10 @@ function drawPoints(pen, scene, kinds, point) {
 }
 
 /** Points that are not learnt from: hollow, or a question mark for one with no label. */
-function drawOthers(pen, { others: { x, y, kind }, classColours, classSides }) {
-  const { g, u, theme } = pen;
+function drawOthers(pen, scene) {
+  const { g, u, theme } = pen, { x, y, kind } = scene.others;
   kind.forEach((own, k) => {
-    if (own >= 0) return pen.stamp(shape(classColours[own], pen.dot * u * (classSides[own] < 5 ? 1.35 : 1), classSides[own], u), [x[k], y[k]]);
+    if (own >= 0) return pen.stamp(symbol(scene, own, pen.dot * u, u), [x[k], y[k]]);
     Object.assign(g, { font: `700 ${20 * u}px ${theme.font}`, fillStyle: theme.ink, globalAlpha: 1, textAlign: "center" }).fillText("?", ...pen.at([x[k], y[k]]));
   });
 }
