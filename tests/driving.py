@@ -30,8 +30,12 @@ def choose(page, label, option):
     page.get_by_role("option", name=option, exact=True).click()
 
 
+def box(page, label):
+    return page.locator(f'input[aria-label="{label}"]').first
+
+
 def type_in(page, label, text):
-    page.get_by_role("spinbutton", name=label, exact=True).first.fill(text)
+    box(page, label).fill(text)
     page.keyboard.press("Enter")
 
 

@@ -17,9 +17,9 @@ from linclf.lab.exercise import Exercise, carried, places
 from linclf.lab.working import Working, bracketed
 from linclf.theory.bounds import summarise
 from linclf.theory.verdicts import describe, examine
-from linclf.ui import controls, frame, player, take_away, work
+from linclf.ui import controls, frame, player, take_away, widgets, work
 from linclf.ui.components import mount, style
-from linclf.ui.state import VIEW, State, current, of, set_widget
+from linclf.ui.state import VIEW, State, current, of
 from linclf.ui.text import plain
 
 
@@ -42,18 +42,17 @@ def _box(state: State, key: str, draw: Callable[..., Any], shown: str, name: str
     """A box for cells, and its text, which stays as typed for as long as it means the same."""
     field, place = state.settings.fields()[key], f"typed-{key}{name}"
 
-    def changed() -> None:
+    def take(text: str) -> None:
         try:
-            state.change(**{key: field.read(st.session_state[place])})
+            state.change(**{key: field.read(text)})
         except ValueError as wanted:
             state.refused = key, f"{field.label} must be {wanted}, so this text is not used."
 
-    with suppress(KeyError, ValueError):
-        if field.read(st.session_state[place]) == getattr(state.settings, key):
-            shown = st.session_state[place]
-    if state.refused[0] != key:
-        set_widget(place, shown)
-    draw(key=place, on_change=changed)
+    if box := widgets.find(place):
+        with suppress(ValueError):
+            if state.refused[0] == key or field.read(box.value) == getattr(state.settings, key):
+                shown = box.value
+    draw(value=shown, **widgets.bind(place, shown, take))
     if state.refused[0] == key:
         st.warning(state.refused[1])
     return shown
@@ -117,10 +116,10 @@ def _sidebar(state: State) -> None:
         for key, (label, hint) in list(boxes.items())[settings.order != "listed" :]:
             shown = ", ".join(pasted.numbers(getattr(settings, key)))
             _box(state, key, partial(st.text_input, label, placeholder=hint), shown)
-        set_widget("hide", bool(settings.hide))
+        hide = bool(settings.hide)
         st.toggle(
-            "Hide the answer", key="hide",
-            on_change=lambda: state.change(hide="answer" * st.session_state["hide"]),
+            "Hide the answer", hide,
+            **widgets.bind("hide", hide, lambda on: state.change(hide="answer" * on)),
             help="The page and its link show only the question, until the working is asked for.",
         )  # fmt: skip
 

@@ -5,6 +5,7 @@ import secrets
 import time
 from collections.abc import Callable
 from contextlib import nullcontext
+from functools import partial
 from typing import Any, NamedTuple
 
 import streamlit as st
@@ -12,7 +13,8 @@ import streamlit as st
 from linclf.lab import links
 from linclf.lab.fields import FEATURES, Choice, Field, Number, Pick, Slot, Thumbnails, Tick
 from linclf.lab.settings import LEARNING, PA_TRIO, RARELY
-from linclf.ui.state import State, set_widget
+from linclf.ui import widgets
+from linclf.ui.state import State
 
 RESULTS = "results"  # the part of a page that can be drawn without its controls
 _OPEN = ("", "Data", FEATURES, LEARNING)  # any other section is folded away
@@ -29,7 +31,9 @@ class Control(NamedTuple):
         """The value as its widget holds it."""
         if not isinstance(self.field, Number):
             return self.value
-        return None if self.value == self.field.blank else type(self.field.low)(self.value)
+        if self.field.blank:
+            return "" if self.value == self.field.blank else self.field.write(self.value)
+        return type(self.field.low)(self.value)
 
 
 def _place(state: State, key: str) -> str:
@@ -59,16 +63,25 @@ def _controls(state: State) -> list[Control]:
     return [control for lines in _sections(state).values() for line in lines for control in line]
 
 
+def _can_be_emptied(state: State, control: Control) -> bool:
+    """An emptied box goes back to its default, so one that has left that behind must have none."""
+    field, widget = control.field, widgets.find(_place(state, control.key))
+    is_box = isinstance(field, Number) and not field.slider and not field.blank
+    return is_box and widget is not None and widget.is_touched
+
+
 def shape(state: State) -> Any:
     """What surrounds the results, apart from the controls' values."""
-    there = [control[:2] for control in _controls(state)]
+    there = [(*control[:2], _can_be_emptied(state, control)) for control in _controls(state)]
     return there, state.settings.present, state.notices, state.refused
 
 
 def are_current(state: State) -> bool:
     """Whether the controls that the visitor has are right for the settings as they now are."""
+    widgets.follow()
     return shape(state) == state.framed and all(
-        st.session_state.get(_place(state, it.key)) == it.shown for it in _controls(state)
+        (widget := widgets.find(_place(state, control.key))) and widget.shows(control.shown)
+        for control in _controls(state)
     )
 
 
@@ -79,53 +92,52 @@ def redraw(state: State) -> None:
         st.rerun(RESULTS)
 
 
-def _take(state: State, control: Control, also: dict[str, Any]) -> None:
+def _take(state: State, control: Control, also: dict[str, Any], new: Any) -> None:
     """Take the value that the visitor has given a control."""
     (key, _, parameter), field = control.key.partition("."), control.field
-    if (new := st.session_state[_place(state, control.key)]) is None:
-        if not isinstance(field, Number):
+    if isinstance(field, Number):  # a box has no limits, because it would enforce them in silence
+        try:
+            new = field.read(field.write(new).strip().lower() or field.blank or "")
+        except ValueError as wanted:
+            stays = links.to_query(state.settings).get(control.key)
+            state.refused = key, f"{field.label} must be {wanted}, so it stays at {stays}."
             return
-        new = field.blank or ""
-    try:  # a box has no limits of its own, because it would enforce them in silence
-        new = field.read(field.write(new)) if isinstance(field, Number) else new
-    except ValueError as wanted:
-        stays = links.to_query(state.settings).get(control.key)
-        state.refused = key, f"{field.label} must be {wanted}, so it stays at {stays}."
+    elif new is None:
         return
     if parameter:
         if not (now := getattr(state.settings, key)) or parameter not in now.arguments:
             return  # its learner was replaced by the same click
         new = Pick(now.id, now.arguments | {parameter: new})
     state.change(**also, **{key: state.settings.pick(new) if type(field) is Slot else new})
-    redraw(state)
 
 
 def _widget(state: State, control: Control, also: dict[str, Any], **options: Any) -> None:
-    field, place = control.field, _place(state, control.key)
-    set_widget(place, control.shown)
-    options |= {"key": place, "help": field.help, "on_change": lambda: _take(state, control, also)}
+    field, value, name = control.field, control.shown, _place(state, control.key)
+    take, then = partial(_take, state, control, also), partial(redraw, state)
+    options |= {"help": field.help, **widgets.bind(name, value, take, then)}
     if isinstance(field, Thumbnails):
         with st.container(key="thumbnails", gap=None):
             st.segmented_control(
-                field.label, field.options, required=True, label_visibility="collapsed",
+                field.label, field.options, default=value, required=True, width="stretch",
                 format_func=lambda id: f"![]({field.picture(id)}){field.options[id]}",
-                width="stretch", **options,
+                label_visibility="collapsed", **options,
             )  # fmt: skip
     elif isinstance(field, Tick):
-        st.checkbox(field.label, **options)
+        st.checkbox(field.label, value, **options)
     elif isinstance(field, Choice):
-        st.selectbox(field.label, field.options, format_func=field.options.__getitem__, **options)
+        index = list(field.options).index(value)
+        st.selectbox(field.label, field.options, index, field.options.__getitem__, **options)
     elif not isinstance(field, Number):
-        st.toggle(field.label, **options)
+        st.toggle(field.label, value, **options)
     elif field.slider:
-        st.slider(field.label, field.low, field.high, step=field.step, **options)
+        st.slider(field.label, field.low, field.high, value, field.step, **options)
+    elif field.blank:  # a box for numbers cannot be emptied if it has a default
+        st.text_input(field.label, value, placeholder=field.blank, autocomplete="off", **options)
     else:
-        size = control.shown or 0.001
-        step = field.step or 10.0 ** math.floor(math.log10(min(size, 1) * 0.999))
+        step = field.step or 10.0 ** math.floor(math.log10(min(value or 0.001, 1) * 0.999))
         spec = "%d" if isinstance(field.low, int) else "%g"
-        st.number_input(
-            field.label, value=None, step=step, format=spec, placeholder=field.blank, **options
-        )
+        default = None if _can_be_emptied(state, control) else value
+        st.number_input(field.label, value=default, step=step, format=spec, **options)
 
 
 def _line(state: State, line: list[Control], also: dict[str, Any]) -> None:

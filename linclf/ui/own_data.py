@@ -16,9 +16,9 @@ from linclf.lab.comparison import Comparison
 from linclf.lab.your_data import Result, Upload, YourData
 from linclf.plots.style import shortened
 from linclf.theory.verdicts import Facts, examine
-from linclf.ui import controls, frame, own_table, player, results, take_away, text, work
+from linclf.ui import controls, frame, own_table, player, results, take_away, text, widgets, work
 from linclf.ui import upload as uploads
-from linclf.ui.state import VIEW, State, current, of, set_widget
+from linclf.ui.state import VIEW, State, current, of
 
 _MATRIX = 12  # with more classes than this, each is listed with its commonest mistake
 
@@ -99,14 +99,11 @@ def _choose_learner(state: State[YourData]) -> int:
     place, wanted = kept.get("learner", (0, ""))
     if ids[place : place + 1] != [wanted]:
         place = ids.index(wanted) if wanted in ids else min(place, len(ids) - 1)
-    key = f"model/{titles}"
-    set_widget(key, titles[place])
 
-    def changed() -> None:
-        place = titles.index(st.session_state[key])
+    def take(place: int) -> None:
         state.kept["learner"] = place, ids[place]
 
-    st.selectbox("Learner", titles, key=key, on_change=changed)
+    widgets.select("Learner", dict(enumerate(titles)), f"model/{titles}", place, take)
     return place
 
 

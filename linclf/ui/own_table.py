@@ -16,9 +16,9 @@ from linclf.datasets.tables.phrases import counted
 from linclf.datasets.tables.schema import LEFT_OUT, Schema
 from linclf.lab.scheduler import FULL
 from linclf.lab.your_data import Upload, YourData
-from linclf.ui import column_table, text, work
+from linclf.ui import column_table, text, widgets, work
 from linclf.ui import upload as uploads
-from linclf.ui.state import State, set_widget
+from linclf.ui.state import State
 
 EXAMPLE = "the example, Wisconsin breast cancer data (Wolberg, Street and Mangasarian, 1995)"
 _ALL = ""
@@ -122,14 +122,12 @@ def choose_classes(state: State[YourData], loaded: Loaded) -> None:
     upload, labels = loaded.upload, labels_of(state, loaded)
 
     def pick(label: str, names: dict[str, str], value: str | None, apply: Any) -> None:
-        key = f"{upload.id}/{label}/{hash(tuple(names))}"
-        set_widget(key, value or _ALL)
-
-        def changed() -> None:
+        def take(choice: str) -> None:
             state.change()
-            apply(st.session_state[key] or None)
+            apply(choice or None)
 
-        st.selectbox(label, names, format_func=names.__getitem__, key=key, on_change=changed)
+        name = f"{upload.id}/{label}/{hash(tuple(names))}"
+        widgets.select(label, names, name, value or _ALL, take)
 
     def choose_positive(label: str | None) -> None:
         negative = upload.positive if label == upload.negative else upload.negative

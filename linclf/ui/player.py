@@ -7,8 +7,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
-import streamlit as st
-
 from linclf.datasets import Dataset
 from linclf.errors import DataError
 from linclf.lab.comparison import Comparison
@@ -67,8 +65,6 @@ def load(state: State) -> None:
 def listen(state: State, on_request: Callable[[list[Any]], Any] = list) -> None:
     """Follow what the player last said. It repeats its requests, and each is met only once."""
     said = heard(_key(state), "said")
-    if said and not st.session_state["arrived"]:  # so the browser has the controls too
-        st.session_state["drawn"] = st.session_state["page"]
     with state.lock:  # a rerun starts before the one that it interrupts has ended
         name, at, met = state.last_heard
         if not said or (said["name"] == name and said["at"] <= at):

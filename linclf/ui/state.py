@@ -15,6 +15,7 @@ from linclf.lab.links import S
 from linclf.lab.scheduler import FULL
 from linclf.lab.settings import MAX_STEPS
 from linclf.plots.panels import PANELS
+from linclf.ui import widgets
 from linclf.ui.components import mount
 
 # Settings that change no run and no scene.
@@ -78,14 +79,6 @@ class State(Generic[S]):
         )
 
 
-def set_widget(key: str, value: Any) -> None:
-    """Make a widget show a value. Setting it when it already does would disturb typing."""
-    # An interrupted run may never reach the browser, which would then show a widget's default.
-    is_new = st.session_state.get("drawn") != st.session_state.get("page")
-    if is_new or key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
-
-
 def heard(key: str, name: str) -> Any:
     """What a component has said under a name. After a change of page it may be gone: then None."""
     return (st.session_state.get(key) or {}).get(name)
@@ -97,12 +90,13 @@ def enter(page: str) -> None:
     st.session_state["fresh"] = "page" not in st.session_state
     st.session_state["arrived"] = st.session_state.get("page") != page
     st.session_state["page"] = page
+    widgets.begin(st.session_state["arrived"])
 
 
 def leave() -> None:
     """Note that a run has drawn its whole page."""
-    page = st.session_state["page"]
-    st.session_state.update(drawn=page, arrived=False, fresh=False, finished=time.monotonic())
+    widgets.end()
+    st.session_state.update(arrived=False, fresh=False, finished=time.monotonic())
 
 
 def of(page: type[S]) -> State[S]:
@@ -144,7 +138,7 @@ def opened(page: type[S]) -> State[S]:
 def publish(state: State) -> None:
     """Put the settings in the address bar."""
     state.written = links.to_query(state.settings)
-    if st.query_params.to_dict() != state.written and not st.session_state["arrived"]:
+    if not st.session_state["arrived"]:  # even if it seems to be there: another may be on its way
         st.query_params.from_dict(state.written)
     address(state.settings.path, urlencode(state.written))
 

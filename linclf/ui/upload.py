@@ -4,6 +4,7 @@ import io
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 from uuid import uuid4
 
@@ -14,8 +15,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from linclf.datasets.tables.limits import limits
 from linclf.datasets.tables.schema import Format
 from linclf.lab.your_data import Upload
-from linclf.ui import text
-from linclf.ui.state import set_widget
+from linclf.ui import text, widgets
 
 _GUESS = "guess"
 _FORMAT: dict[str, tuple[str, dict[Any, str]]] = {
@@ -70,10 +70,9 @@ def held(upload: Upload, label: str, forget: Callable[[], Any]) -> None:
 
 def format_controls(upload: Upload, found: Format | None) -> None:
     """The separator, header, decimal mark and encoding: as chosen, or else as `found`."""
-    format, key = upload.format, upload.id
+    format = upload.format
 
-    def changed(name: str) -> None:
-        value = st.session_state[f"{key}/{name}"]
+    def take(name: str, value: Any) -> None:
         chosen: dict[str, Any] = {name: {_GUESS: None, "none": False}.get(value, value)}
         upload.format = replace(upload.format, **chosen)
         if upload.is_label_a_guess and not upload.positive:
@@ -86,11 +85,10 @@ def format_controls(upload: Upload, found: Format | None) -> None:
                 continue
             value = "none" if value is False else value
             options = {_GUESS: "Guess"} | options
-            set_widget(f"{key}/{name}", value if value in options else _GUESS)
-            st.selectbox(
-                label, options, format_func=options.__getitem__, key=f"{key}/{name}",
-                on_change=changed, args=[name], width=150,
-            )  # fmt: skip
+            value = value if value in options else _GUESS
+            widgets.select(
+                label, options, f"{upload.id}/{name}", value, partial(take, name), width=150
+            )
 
 
 def first_lines(upload: Upload) -> None:

@@ -1,4 +1,5 @@
 import re
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -7,6 +8,7 @@ import serving
 from driving import (
     arm,
     at_step,
+    box,
     button,
     choose,
     go_to,
@@ -127,6 +129,7 @@ def test_the_controls_stay_true_however_little_of_the_page_is_drawn_again(visit)
 
     for_a_step, for_a_seed = sent_after(jump, page, 7), sent_after(button(page, "New seed").click)
     assert b'"scene"' in for_a_seed and b'"scene"' not in for_a_step
+    sent_after(type_in, page, "C", "0.25")  # a box is drawn again after its first change
     assert b"Learner 1" not in for_a_seed + sent_after(type_in, page, "C", "0.5")
     assert b"Learner 1" in sent_after(choose, page, "Learner 2", "AROW")
 
@@ -145,6 +148,39 @@ def test_the_controls_stay_true_however_little_of_the_page_is_drawn_again(visit)
     expect(page.locator(ALERT)).to_contain_text("No learner is chosen")
     sent_after(choose, page, "Learner 1", "PA")
     expect(page.locator(".title strong")).to_have_text(["PA"])
+
+
+@pytest.mark.parametrize("name", ["New seed", "PA v PA-I v PA-II"])
+def test_a_click_on_a_page_that_is_behind_does_not_undo_the_one_before(visit, name):
+    page, held, sockets = visit("/blobs?seed=7&l1=arow"), [], []
+
+    def delay(socket):
+        sockets.append(socket)
+        socket.connect_to_server().on_message(lambda it: (held.append if held else socket.send)(it))
+
+    page.route_web_socket(re.compile("stream"), delay)
+    page.reload()
+    page.get_by_text("Order, start and seed").click()
+    expect(box(page, "Seed")).to_have_value("7")
+    page.wait_for_selector("[data-test-script-state=notRunning]")
+    held.append(None)
+    button(page, name).click()
+    while not any(b"steps=5000" in message for message in held[1:]):  # the new address
+        page.wait_for_timeout(50)
+    type_in(page, "Points", "31")
+    late, held[:] = held[1:], []
+    for message in late:
+        sockets[-1].send(message)
+
+    expect(page.locator(".score").first).to_contain_text("/31 ")
+    in_address(page, "n=31&")
+    page.wait_for_selector("[data-test-script-state=notRunning]")
+    now = parse_qs(urlsplit(page.url).query)
+    assert (now["seed"] != ["7"], now["l1"]) == (
+        (True, ["arow"]) if "seed" in name else (False, ["pa"])
+    )
+    expect(box(page, "Seed")).to_have_value(*now["seed"])
+    expect(page.get_by_role("combobox", name="Learner 1")).to_have_value(now["l1"][0].upper())
 
 
 def test_points_can_be_hovered_over_and_held_out_ones_are_drawn(visit):
@@ -238,12 +274,27 @@ def test_a_phone_gets_one_column_and_no_sideways_scroll(visit):
 
 def test_a_box_that_is_emptied_or_out_of_range_says_so_and_keeps_its_value(visit):
     page = visit("/iris?l1=perceptron&l1.eta=0.5")
-    for label, typed, kept in [("C", "0", "0.01"), ("η", "", "0.5"), ("Steps", "-3", "100000")]:
+    type_in(page, "η", "")
+    expect(box(page, "η")).to_have_value("0.5")
+    type_in(page, "η", "0.25")
+    in_address(page, "l1.eta=0.25&")
+    for label, typed, kept in [("C", "0", "0.01"), ("η", "", "0.25"), ("Steps", "-3", "100000")]:
+        page.wait_for_selector("[data-test-script-state=notRunning]")
         type_in(page, label, typed)
         said = re.compile(f"{label} must be .*, so it stays at {kept}")
         expect(page.get_by_test_id("stSidebar").locator(ALERT)).to_contain_text(said)
-        expect(page.get_by_role("spinbutton", name=label, exact=True).first).to_have_value(kept)
-    in_address(page, "l1.eta=0.5&l2=pa1&l2.C=0.01")
+        expect(box(page, label)).to_have_value(kept)
+    in_address(page, "l1.eta=0.25&l2=pa1&l2.C=0.01")
+
+
+def test_a_box_that_can_be_left_to_the_learner_takes_a_number_the_word_or_nothing(visit):
+    page = visit("/iris?l1=adaline-sgd&l1.eta=0.002")
+    for typed, taken in [("", "auto"), (" 1e-3", "0.001"), ("Auto", "auto")]:
+        type_in(page, "η", typed)
+        in_address(page, f"l1.eta={taken}&")
+        expect(box(page, "η")).to_have_value(taken.replace("auto", ""))
+    type_in(page, "η", "fast")
+    expect(page.locator(ALERT)).to_contain_text("η must be a number")
 
 
 @pytest.mark.parametrize("study", ["label-noise", "instance-noise", "aggressiveness", "length"])
