@@ -25,8 +25,8 @@ def one_row() -> None:
     river = PAClassifier(C=0.1, mode=1, learn_intercept=False)
     river.learn_one(dicts[0], labels[0])
     fast, slow = race(
-        lambda: list(map(ours.learn_one, rows, labels)),
-        lambda: list(map(river.learn_one, dicts, labels)),
+        lambda: list(map(ours.learn_one, rows, labels, strict=True)),
+        lambda: list(map(river.learn_one, dicts, labels, strict=True)),
         budget=60,
     )
     np.testing.assert_allclose(ours.coef_[0], [river.weights[j] for j in range(10)], atol=1e-9)
@@ -41,7 +41,9 @@ def one_row() -> None:
     river = river.clone()
     for name, arguments in (("learn_one", (dicts, labels)), ("predict_one", (dicts,))):
         calls = (getattr(model, name) for model in (adapted, river))
-        fast, slow = race(*(lambda c=c, a=arguments: list(map(c, *a)) for c in calls), budget=60)
+        fast, slow = race(
+            *(lambda c=c, a=arguments: list(map(c, *a, strict=True)) for c in calls), budget=60
+        )
         result = f"{slow / fast:.1f}x ({fast / 5000 * 1e6:.1f} µs)"
         report(f"{name} through the adapter beside River", result, "2x")
     assert list(map(adapted.predict_one, dicts)) == list(map(river.predict_one, dicts))
@@ -51,7 +53,9 @@ def one_row() -> None:
         for m in (PA1(0.1, fit_intercept=False), _peer(fit_intercept=False, shuffle=False))
     ]
     chunks = X[:300, None], y[:300, None]
-    fast, slow = race(*(lambda m=m: list(map(m.partial_fit, *chunks)) for m in models), budget=60)
+    fast, slow = race(
+        *(lambda m=m: list(map(m.partial_fit, *chunks, strict=True)) for m in models), budget=60
+    )
     np.testing.assert_allclose(models[0].coef_, models[1].coef_, atol=1e-9)
     report("partial_fit of one row", f"{slow / fast:.0f}x ({fast / 300 * 1e6:.0f} µs)", "20x")
 

@@ -12,6 +12,7 @@ from scipy.stats import gmean
 from sklearn.linear_model import SGDClassifier
 from sklearn.preprocessing import normalize
 from threadpoolctl import threadpool_limits
+lazy from vowpalwabbit import Workspace
 
 from benchmarks.timing import problem, race, report
 from linclf import PA, PA1, PA2, AdalineSGD, AveragedPerceptron, Perceptron
@@ -93,8 +94,6 @@ def text_like(n: int = 100_000, words: int = 100_000, length: int = 80) -> tuple
 
 def vowpal_wabbit(X: Any, y: np.ndarray) -> None:
     """VW has no PA: this is its hinge loss with plain SGD, from its own binary cache."""
-    from vowpalwabbit import Workspace
-
     ours = PA1(0.1, max_epochs=EPOCHS, order="cyclic").fit(X, y)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "rows.vw"

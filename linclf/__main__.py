@@ -4,13 +4,14 @@ import argparse
 import sys
 from pathlib import Path
 
+lazy from streamlit.web import cli
+
 from linclf.errors import DataError
+lazy from linclf.lab import site
+lazy from linclf.lab.lessons import files
 
 
 def write_site(arguments: list[str]) -> None:
-    from linclf.lab import site
-    from linclf.lab.lessons import files
-
     parser = argparse.ArgumentParser("linclf site", description="Write the course as static files.")
     parser.add_argument("folder", type=Path)
     parser.add_argument(
@@ -39,8 +40,6 @@ def main() -> None:
         return write_site(sys.argv[2:])
     if "--help" in sys.argv:
         print("`linclf site --help` is about the static site. The app takes these options.\n")
-    from streamlit.web import cli
-
     package = Path(__file__).resolve().parent
     home = package / "_app" if (package / "_app").is_dir() else package.parent  # or a checkout
     # Of two equal flags the later one wins, so the user's can replace ours.

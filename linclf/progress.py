@@ -2,9 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextvars import ContextVar
-from typing import TypeVar
-
-T = TypeVar("T")
 
 listener: ContextVar[Callable[[float | None], None] | None] = ContextVar("listener", default=None)
 
@@ -15,7 +12,7 @@ def tick(share: float | None = None) -> None:
         listen(share)
 
 
-def each(items: Sequence[T]) -> Iterator[T]:
+def each[T](items: Sequence[T]) -> Iterator[T]:
     for done, item in enumerate(items):
         tick(done / len(items))
         yield item

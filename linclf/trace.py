@@ -59,7 +59,7 @@ class Tape:
 
     coef: np.ndarray
     intercept: Any
-    _lines: tuple["Tape", ...] = ()
+    _lines: tuple[Tape, ...] = ()
 
     def __init__(
         self, model: Learner, X: Any, y: Any, steps: int | None = None,
@@ -89,7 +89,7 @@ class Tape:
             self._gather(trainer, visits)
 
     @property
-    def lines(self) -> tuple["Tape", ...]:
+    def lines(self) -> tuple[Tape, ...]:
         """A two-class tape for each class against the rest or, with two classes, just this one."""
         return self._lines or (self,)
 

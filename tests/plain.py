@@ -98,7 +98,7 @@ def on_paper(name, rows, steps, start, bias=True, ties="mistake", targets=None, 
     for t in range(steps):
         *x, label = map(Fraction, rows[t % len(rows)])
         x, y = [*x, Fraction(bias)], high if label > 0 else low
-        score, norm = sum(map(mul, w, x)), sum(map(mul, x, x))
+        score, norm = sum(map(mul, w, x, strict=True)), sum(map(mul, x, x, strict=True))
         tied = {"mistake": low + high - y, "positive": high, "negative": low}
         guess = high if score > 0 else low if score < 0 else tied.get(ties, Fraction(low + high, 2))
         loss = max(0, 1 - y * score)

@@ -37,7 +37,7 @@ class Dataset:
     def __iter__(self) -> Any:
         return iter((self.X, self.y))
 
-    def edited(self, edits: Iterable[Edit]) -> "Dataset":
+    def edited(self, edits: Iterable[Edit]) -> Dataset:
         """With points added (in raw units), flipped or removed, one after another.
 
         The scaling stays as it was, and an edit of a row that does not exist does nothing.
@@ -58,7 +58,7 @@ class Dataset:
                     X, y = np.delete(X, row, axis=0), np.delete(y, row)
         return replace(self, X=X, y=y)
 
-    def lifted(self, features: Iterable[str], seed: int = 0) -> "Dataset":
+    def lifted(self, features: Iterable[str], seed: int = 0) -> Dataset:
         """With these features of its two coordinates in their place. `seed` draws "random" ones.
 
         >>> xor().lifted(["x1", "x2", "x1x2"]).feature_names

@@ -7,15 +7,13 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from types import FunctionType
-from typing import Any, TypeVar
+from typing import Any
 
 import numba
 from llvmlite import ir
 from numba import types
 from numba.core import caching, ccallback, datamodel
 from numba.extending import intrinsic, overload_method, register_jitable, typeof_impl
-
-T = TypeVar("T")
 
 # Compiled code never allocates, so it can do without reference counting, and it never raises.
 _OPTIONS = {"error_model": "numpy", "_nrt": False}
@@ -87,7 +85,7 @@ class _PartType(types.NamedTuple):
 datamodel.register_default(_PartType)(datamodel.models.TupleModel)
 
 
-def part(like: type = tuple) -> Callable[[type[T]], type[T]]:
+def part[T](like: type = tuple) -> Callable[[type[T]], type[T]]:
     """Let compiled code call the methods of a NamedTuple. Those that it lacks come from `like`.
 
     A kernel is compiled for each class that it is given, so the calls cost nothing.
@@ -97,7 +95,7 @@ def part(like: type = tuple) -> Callable[[type[T]], type[T]]:
         for name, method in [*vars(like).items(), *vars(cls).items()]:
             if isinstance(method, FunctionType) and not name.startswith("_"):
                 setattr(cls, name, vars(cls).get(name, method))
-                _declare_method(name, len(inspect.signature(method).parameters))
+                _declare_method(name, method.__code__.co_argcount)
         typeof_impl.register(cls, lambda value, _: _PartType(map(numba.typeof, value), cls))
         return cls
 

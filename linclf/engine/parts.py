@@ -138,7 +138,7 @@ class Last(NamedTuple):
     w: np.ndarray
 
     @classmethod
-    def start(cls, w: np.ndarray) -> "Last":
+    def start(cls, w: np.ndarray) -> Last:
         return cls(w)
 
     def shift(self, j: Any, change: float, steps: int) -> None:
@@ -176,12 +176,12 @@ class Log(NamedTuple):
     filled: np.ndarray  # how many visits, and how many snapshots, have been written
 
     @classmethod
-    def of_visits(cls, steps: int, scores: bool = False) -> "Log":
+    def of_visits(cls, steps: int, scores: bool = False) -> Log:
         nothing = np.empty(0, np.int64), np.empty((0, 0, 0))
         return cls(np.empty((steps, 3 + scores)), *nothing, np.zeros(2, np.int64))
 
     @classmethod
-    def of_weights(cls, marks: np.ndarray, size: int, whole: bool) -> "Log":
+    def of_weights(cls, marks: np.ndarray, size: int, whole: bool) -> Log:
         snapshots = np.zeros((len(marks), 3 if whole else 1, size))
         return cls(np.empty((0, 3)), marks, snapshots, np.zeros(2, np.int64))
 

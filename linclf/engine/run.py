@@ -8,5 +8,5 @@ class Run:
 
 
 class Rule(tuple[Any, ...]):
-    def __new__(cls, *fields: Any) -> "Rule":
+    def __new__(cls, *fields: Any) -> Rule:
         return super().__new__(cls, fields)

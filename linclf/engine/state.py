@@ -52,7 +52,7 @@ class State:
         return self.__dict__ | {"_served": (-1, None), "_classifier": (-1, None, None)}
 
     @classmethod
-    def starting_at(cls, start: np.ndarray, unit: float, keep: Any) -> "State":
+    def starting_at(cls, start: np.ndarray, unit: float, keep: Any) -> State:
         """In units of a learning rate, whole-number rows get whole margins, so a tie is a tie."""
         shares, is_round = (
             in_units(start, unit) if 1e-50 < unit < 1e50 and unit != 1 else (start, False)

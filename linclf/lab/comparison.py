@@ -50,7 +50,7 @@ class Comparison:
     settings: Training
 
     @classmethod
-    def of(cls, settings: BuiltIn) -> "Comparison":
+    def of(cls, settings: BuiltIn) -> Comparison:
         return cls(dataset(settings), settings)
 
     @property

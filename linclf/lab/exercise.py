@@ -92,7 +92,7 @@ class Exercise(Comparison):
     weights: np.ndarray  # at the start, with the bias last
 
     @classmethod
-    def of(cls, settings: Any) -> "Exercise":
+    def of(cls, settings: Any) -> Exercise:
         table = _in_order(settings, typed.table(settings.table))
         width, bits = table.X.shape[1], settings.is_perceptron and settings.update == "bits"
         names = tuple(typed.numbered("x", width)), ("0", "1") if bits else ("−1", "+1")

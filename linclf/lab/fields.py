@@ -52,7 +52,7 @@ class Pick(NamedTuple):
     arguments: dict[str, Any]
 
     @classmethod
-    def of(cls, learner: str, /, **given: Any) -> "Pick":
+    def of(cls, learner: str, /, **given: Any) -> Pick:
         """With the library's default for each parameter that is not given."""
         chosen = LEARNERS[learner]
         return cls(learner, {name: getattr(chosen, name) for name in chosen.parameters} | given)
@@ -61,7 +61,7 @@ class Pick(NamedTuple):
     def model(self) -> Learner:
         return LEARNERS[self.id](**self.arguments)
 
-    def fields(self) -> dict[str, "Number"]:
+    def fields(self) -> dict[str, Number]:
         """Its own settings. A link writes them after its slot's key, as in `l2.C`."""
         return {
             name: Number(

@@ -1,13 +1,12 @@
 """Settings to a link's query and back."""
 
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import urlencode
 
 from linclf.lab.fields import Field, Slot, Words
 from linclf.lab.settings import Settings
 
-S = TypeVar("S", bound=Settings)
 VERSION = "1"
 _NOT_OURS = ("utm_", "embed", "fbclid", "gclid")  # added by hosts, mailers and social sites
 
@@ -30,7 +29,7 @@ def _short(text: str) -> str:
     return f"“{text[:24]}…”" if len(text) > 24 else f"“{text}”"
 
 
-def from_query(page: type[S], query: Mapping[str, str]) -> tuple[S, list[str]]:
+def from_query[S: Settings](page: type[S], query: Mapping[str, str]) -> tuple[S, list[str]]:
     """A page's settings, and a notice for everything in the query that could not be used."""
     notices = []
     if query.get("v", VERSION) != VERSION:

@@ -10,13 +10,11 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TypeVar
 
 from linclf import host, progress
 from linclf.errors import DataError
 from linclf.host import MEGABYTE
 
-T = TypeVar("T")
 Report = Callable[[str, float | None], None]  # why the job waits, or ""; and the share that is done
 
 SHORT = 0.25  # seconds of the processor's time, after which a job is long
@@ -50,7 +48,7 @@ class Job:
 
 
 class Scheduler:
-    def __init__(self, cores: int = os.cpu_count() or 2) -> None:
+    def __init__(self, cores: int = os.process_cpu_count() or 2) -> None:
         self.cores, self.changed = max(2, cores), threading.Condition()
         self.jobs: dict[object, Job] = {}  # by thread, in the order of their turns
         self.drawing: dict[int, float] = {}  # threads at work on a page, and their clocks then
@@ -73,7 +71,7 @@ class Scheduler:
                 self.drawing.pop(threading.get_ident(), None)
                 self.changed.notify_all()
 
-    def run(self, work: Callable[[], T], memory: float, report: Report, spare: float = 0) -> T:
+    def run[T](self, work: Callable[[], T], memory: float, report: Report, spare: float = 0) -> T:
         """Do `work`, which takes up to `memory` bytes more, once it fits with `spare` to spare.
 
         `report` hears of the job several times a second, and ends it by raising an exception.

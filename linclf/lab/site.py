@@ -70,7 +70,7 @@ def _written(folder: Path) -> set[str]:
         return set()
     try:
         digests = dict(json.loads(record.read_bytes())["written by linclf site"])
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         return set()
     there = (path for path in folder.iterdir() if path.is_file() and not path.is_symlink())
     listed = (path for path in there if path.name in digests)

@@ -18,7 +18,7 @@ class Averaged(NamedTuple):
     in_reserve: bool = False  # whether w predicts for now, and the mean only if a fit settles on it
 
     @classmethod
-    def start(cls, w: np.ndarray) -> "Averaged":
+    def start(cls, w: np.ndarray) -> Averaged:
         return cls(w, np.zeros(len(w)))
 
     def shift(self, j: Any, change: float, steps: int) -> None:

@@ -34,7 +34,7 @@ class Covariance(NamedTuple):
     forgetting: float = 0.0
 
     @classmethod
-    def identity(cls, size: int, diagonal: bool) -> "Covariance":
+    def identity(cls, size: int, diagonal: bool) -> Covariance:
         return cls(np.ones((1, size)) if diagonal else np.eye(size), np.zeros(1))
 
     def matrix(self) -> np.ndarray:
@@ -43,13 +43,13 @@ class Covariance(NamedTuple):
             return self.spread[0] + self.forgotten
         return self.spread.copy() if self.forgotten[0] else self.spread.T @ self.spread
 
-    def with_settings(self, shrink: Rule, forgetting: float) -> "Covariance":
+    def with_settings(self, shrink: Rule, forgetting: float) -> Covariance:
         spread, forgotten = self.spread, self.forgotten
         if forgetting and not forgotten[0] and len(spread) > 1:
             spread, forgotten = self.matrix(), np.array([_NEXT_TO_NOTHING])
         return Covariance(spread, forgotten, np.empty((2, len(spread))), shrink, forgetting)
 
-    def widened(self, more: int, diagonal: bool) -> "Covariance":
+    def widened(self, more: int, diagonal: bool) -> Covariance:
         """With features that were 0 so far, before the bias."""
         places, spread = [-1] * more, self.spread
         if diagonal:

@@ -3,15 +3,13 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeVar, dataclass_transform
+from typing import Any, NamedTuple, dataclass_transform
 
 from linclf.engine.rules import parameter_names
 
-T = TypeVar("T")
-
 
 @dataclass_transform()
-def learner(cls: type[T]) -> type[T]:
+def learner[T](cls: type[T]) -> type[T]:
     """Give a class an `__init__` that stores its annotated parameters, as scikit-learn expects."""
     return dataclass(repr=False, eq=False)(cls)
 

@@ -94,7 +94,7 @@ def _check_indices(X: Matrix) -> Matrix:
 
     sound = True
     if X.format == "coo":
-        sound = all(map(within, X.coords, X.shape))
+        sound = all(map(within, X.coords, X.shape, strict=True))
     elif X.format in ("csr", "csc", "bsr"):
         shape = (1, *X.shape)[-2:] if X.format != "bsr" else np.floor_divide(X.shape, X.blocksize)
         lines, across = shape[::-1] if X.format == "csc" else shape

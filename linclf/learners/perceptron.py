@@ -127,7 +127,7 @@ class Pocket(NamedTuple):
     in_passing: np.ndarray  # whether to go by those
 
     @classmethod
-    def start(cls, w: np.ndarray) -> "Pocket":
+    def start(cls, w: np.ndarray) -> Pocket:
         return cls(w, w.copy(), np.array([-1.0]), np.array([-1]), np.zeros(2), np.zeros(1, bool))
 
     def review(self, problem: Problem, visit: Visit, count: Any) -> None:

@@ -199,7 +199,7 @@ class RowTrainer(Trainer):
                 return False
         try:
             self.code[0] = self.codes[label]
-        except (KeyError, TypeError):
+        except KeyError, TypeError:
             return False
         if classes is not None and set(classes) != self.codes.keys():
             return False

@@ -106,5 +106,5 @@ def typeset(formula: str, live: bool) -> str:
 
     try:
         return draw(_tree(formula).body)
-    except (SyntaxError, KeyError):  # words, in a learner of someone's own
+    except SyntaxError, KeyError:  # words, in a learner of someone's own
         return f"<mtext>{html.escape(re.sub('[{}]', '', formula))}</mtext>"

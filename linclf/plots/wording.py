@@ -29,7 +29,7 @@ class Setting(NamedTuple):
     converges_to: str
 
     @classmethod
-    def of(cls, model: Learner, bias: str, features: int, more: bool) -> "Setting":
+    def of(cls, model: Learner, bias: str, features: int, more: bool) -> Setting:
         own = (getattr(model, name) for name in cls._fields[4:])
         return cls(bias, features, more, tuple(model.terms.items()), *own)
 

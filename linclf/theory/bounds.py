@@ -26,7 +26,7 @@ class Summary(NamedTuple):
     squared_losses: float  # Σℓ² over the visits
     visits: np.ndarray  # how often each row was visited
     weights: np.ndarray  # final, with the bias last
-    lines: tuple["Summary", ...] = ()  # with more than two classes, each one's against the rest
+    lines: tuple[Summary, ...] = ()  # with more than two classes, each one's against the rest
 
 
 def summarise(trace: Trace) -> Summary:

@@ -163,7 +163,7 @@ class _Support:
             to_margin = (1 - row @ self.weights) / length**2 if length > 0 else np.inf
             to_zero = np.full(len(rates), np.inf)
             np.divide(self.multipliers, rates, out=to_zero, where=rates > 0)
-            step = min(to_margin, to_zero.min(initial=np.inf))
+            step = float(min(to_margin, to_zero.min(initial=np.inf)))
             if not np.isfinite(step):
                 raise Undecided(LOST_IN_ROUNDING)
 

@@ -88,7 +88,7 @@ class Units:
     least_noise: Floats
 
     @classmethod
-    def of(cls, X: Floats) -> "Units":
+    def of(cls, X: Floats) -> Units:
         sample = X[evenly_spaced(len(X), SAMPLE_ROWS)]
         centre = np.sort(sample, axis=0)[len(sample) // 2]
         distances = np.sort(np.abs(sample - centre), axis=0)

@@ -4,16 +4,15 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any, Generic
+from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
 import streamlit as st
 
 from linclf.errors import DataError
 from linclf.lab import links
-from linclf.lab.links import S
 from linclf.lab.scheduler import FULL
-from linclf.lab.settings import MAX_STEPS
+from linclf.lab.settings import MAX_STEPS, Settings
 from linclf.plots.panels import PANELS
 from linclf.ui import widgets
 from linclf.ui.components import mount
@@ -23,7 +22,7 @@ VIEW = ("step", "panel", "line", "present", "widest", "topic", "question")
 
 
 @dataclass
-class State(Generic[S]):
+class State[S: Settings]:
     settings: S
     notices: list[str] = field(default_factory=list)
     refused: tuple[str, str] = "", ""  # a control whose value was not taken, and why
@@ -99,7 +98,7 @@ def leave() -> None:
     st.session_state.update(arrived=False, fresh=False, finished=time.monotonic())
 
 
-def of(page: type[S]) -> State[S]:
+def of[S: Settings](page: type[S]) -> State[S]:
     states = st.session_state.setdefault("states", {})
     if page.path not in states:
         query = st.session_state.get("remembered", {}).get(page.path, "")
@@ -125,7 +124,7 @@ def address(page: str = "", query: str = "") -> None:
     )
 
 
-def opened(page: type[S]) -> State[S]:
+def opened[S: Settings](page: type[S]) -> State[S]:
     """The page's state. A link that the visitor has just opened replaces its settings."""
     state, query = of(page), st.query_params.to_dict()
     # Later, the query that comes with a click may be out of date, and only we can have changed it.
@@ -143,6 +142,6 @@ def publish(state: State) -> None:
     address(state.settings.path, urlencode(state.written))
 
 
-def current(page: type[S]) -> State[S]:
+def current[S: Settings](page: type[S]) -> State[S]:
     publish(state := opened(page))
     return state

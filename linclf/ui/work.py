@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
@@ -15,7 +15,6 @@ from linclf.host import MEGABYTE
 from linclf.lab.scheduler import SCHEDULER
 from linclf.ui.text import plain
 
-T = TypeVar("T")
 SPARE = 30 * MEGABYTE  # that work on a visitor's file leaves, so that the other pages still open
 TRAINING = "Training (a new server compiles its learners first)"
 _SHARED = 48  # results
@@ -46,7 +45,7 @@ def drawing(part: str) -> Iterator[None]:
         PAGE.reset(token)
 
 
-def run(
+def run[T](
     what: str | Callable[[], str], work: Callable[[], T], memory: float = 0, spare: float = 0,
     place: Any = None,
 ) -> T:  # fmt: skip
@@ -70,7 +69,7 @@ def run(
         place.empty()
 
 
-def shared(key: Hashable, what: str, work: Callable[[], T], memory: float) -> T:
+def shared[T](key: Hashable, what: str, work: Callable[[], T], memory: float) -> T:
     """The same, with the result kept for every visitor. So it is never for a visitor's own data."""
 
     def unless_done() -> Any:  # as it may be, by the time that its turn comes

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -13,7 +12,7 @@ from linclf.datasets.tables.phrases import listed, quoted
 from linclf.datasets.tables.schema import EXACT, NA_IS_A_VALUE
 
 # A column's text as written, or numbers that are read already.
-Cells: TypeAlias = pa.Array | pa.ChunkedArray
+type Cells = pa.Array | pa.ChunkedArray
 
 MISSING = frozenset(["", "?", "na", "n/a", "nan", "null", "#n/a", "<na>"])  # in any letter case
 # Real values in a column of text, but stand-ins for "no value" among numbers.

@@ -61,7 +61,7 @@ class TableModel:
         intercept: ArrayLike,
         learner: str,
         parameters: dict[str, Any],
-    ) -> "TableModel":
+    ) -> TableModel:
         """Build the model from weights learnt on `prepared.X`, undoing the scaling."""
         learnt, offsets = np.asarray(coef, dtype=float), np.ravel(intercept)
         lines = len(prepared.class_names) if len(prepared.class_names) > 2 else 1

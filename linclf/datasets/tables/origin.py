@@ -33,7 +33,7 @@ class Origin(str):
     shown_decimal: str | None = None  # the only mark that the file's cells show
     written: Callable[[], Mapping[str, Cells]]  # splits the file again
 
-    def __deepcopy__(self, _: Any) -> "Origin":
+    def __deepcopy__(self, _: Any) -> Origin:
         return self
 
     def __reduce__(self) -> Any:

@@ -40,7 +40,7 @@ class Prepared:
     centre: np.ndarray
     scale: np.ndarray
 
-    def one_against_the_rest(self, k: int) -> "Prepared":
+    def one_against_the_rest(self, k: int) -> Prepared:
         y, y_test = (np.where(y == k, 1, -1).astype(np.int8) for y in (self.y, self.y_test))
         names = f"not {self.class_names[k]}", self.class_names[k]
         return replace(self, y=y, y_test=y_test, class_names=names)

@@ -36,7 +36,7 @@ class Column:
     size: float = 1.0  # of a typical number, which tells 1,200 from 1.2 when no spelling does
     known: tuple[str, ...] = ()  # a label's values; or the stray words among numbers
 
-    def reads_like(self, other: "Column") -> bool:
+    def reads_like(self, other: Column) -> bool:
         return (self.type, self.spelling, self.unit) == (other.type, other.spelling, other.unit)
 
 

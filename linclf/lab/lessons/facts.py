@@ -121,23 +121,23 @@ class Moment:
         return np.rint(trace.accuracy[first:] * self.n).astype(int)
 
     # Other moments. Only `before` and `after` keep the row.
-    def at(self, step: Any) -> "Moment":
+    def at(self, step: Any) -> Moment:
         return replace(self, step=whole(step, 0, self._run.last, "A step"), _row=None)
 
-    def point(self, row: Any) -> "Moment":
+    def point(self, row: Any) -> Moment:
         return replace(self, _row=whole(row, 0, self.n - 1, "A row"))
 
-    def line(self, k: Any) -> "Moment":
+    def line(self, k: Any) -> Moment:
         return replace(self, _line=whole(k, 0, len(self._trace.lines) - 1, "A class's line"))
 
-    def update(self, k: Any) -> "Moment":
+    def update(self, k: Any) -> Moment:
         steps = self._tape.update_steps
         return self.at(int(steps[whole(k, 1, len(steps), "An update's number") - 1]))
 
     def nearest(self, x1: float, x2: float) -> int:
         return int(np.hypot(*(self._run.points - [x1, x2]).T).argmin())
 
-    def turn(self, other: "Moment") -> float:
+    def turn(self, other: Moment) -> float:
         return float(angles(self._w[None], other._w)[0])
 
     def mistakes_in(self, epoch: Any) -> int:

@@ -63,7 +63,7 @@ def evaluate(expression: str, moment: Moment, seen: dict[str, Any] | None = None
         raise
     except ArithmeticError:
         raise DataError(f"“{expression}” divides by 0, or is too large.") from None
-    except (SyntaxError, LookupError, TypeError, ValueError, AttributeError, RecursionError):
+    except SyntaxError, LookupError, TypeError, ValueError, AttributeError, RecursionError:
         raise DataError(f"“{expression}” is not an expression that a lesson can use.") from None
 
 

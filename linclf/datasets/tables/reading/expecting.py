@@ -65,7 +65,7 @@ class Expected:
             width = len(rows[header])
             return 2, sum(len(row) == width for row in rows[header:]) / len(rows[header:]), width
         shares = [
-            sum(map(self._suits, row, columns)) / len(row)
+            sum(map(self._suits, row, columns, strict=False)) / len(row)
             for row in rows
             if (columns := self.by_width.get(len(row)))
         ]
