@@ -14,6 +14,8 @@ from linclf.errors import DataError
 
 MEGABYTE = 1024 * 1024
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8  # from glibc's malloc.h
+_PR_SET_THP_DISABLE = 41  # from Linux's prctl.h
+_SMALL = 2000 * MEGABYTE  # with less memory than this, saving it matters more than speed
 
 
 def megabytes_in(variable: str) -> float | None:
@@ -62,10 +64,14 @@ def _glibc(name: str, *arguments: int) -> None:
 
 
 def keep_lean() -> None:
-    """Have large blocks go back to the system when freed, and threads share their heaps."""
+    """Have large blocks go back to the system when freed, and new threads share the heaps."""
+    is_small = memory() < _SMALL
+    spare = (2 if is_small else 32) * MEGABYTE  # kept by each heap, and Streamlit makes eight
     _glibc("mallopt", _M_ARENA_MAX, 2)
-    _glibc("mallopt", _M_MMAP_THRESHOLD, 8 * MEGABYTE)
-    _glibc("mallopt", _M_TRIM_THRESHOLD, 32 * MEGABYTE)  # or each click would fetch its memory anew
+    _glibc("mallopt", _M_MMAP_THRESHOLD, spare // 4)
+    _glibc("mallopt", _M_TRIM_THRESHOLD, spare)
+    if is_small:  # one byte in use would hold a huge page of 2 MB
+        _glibc("prctl", _PR_SET_THP_DISABLE, 1, 0, 0, 0)
 
 
 def give_back() -> None:

@@ -11,6 +11,7 @@ from typing import Any
 
 import numba
 from llvmlite import ir
+from llvmlite.binding import newpassmanagers as passes
 from numba import types
 from numba.core import caching, ccallback, datamodel
 from numba.extending import intrinsic, overload_method, register_jitable, typeof_impl
@@ -23,6 +24,16 @@ INLINED = {"jit_options": {"forceinline": True, **_OPTIONS}, "strict": False}
 _PACKAGE = Path(__file__).parent.parent
 _SOURCES = sorted([*_PACKAGE.glob("engine/*.py"), *_PACKAGE.glob("learners/*.py")])
 _DIGEST = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()
+
+
+def mend_leak() -> None:
+    """Have llvmlite free its optimisers, which are over half of the memory that compiling keeps.
+
+    They inherit an empty `_dispose` ahead of their own. This changes llvmlite for the whole
+    process, so the app calls it and the library does not.
+    """
+    for manager in (passes.ModulePassManager, passes.FunctionPassManager):
+        manager._dispose = passes.NewPassManager._dispose
 
 
 class _Cache(caching.FunctionCache):

@@ -24,6 +24,7 @@ from threadpoolctl import threadpool_limits
 
 from linclf import PA, datasets, host, record
 from linclf.datasets.tables.limits import limits
+from linclf.engine.compiling import mend_leak
 from linclf.host import MEGABYTE
 from linclf.lab.scheduler import FULL, LONGEST_WAIT, SCHEDULER
 from linclf.plots.player import PLOTLY_JS
@@ -56,6 +57,7 @@ def start() -> None:
     formparsers.MultiPartParser.spool_max_size = 2**40  # or large uploads would go through a file
     vars(formparsers)["SpooledTemporaryFile"] = lambda max_size: _Received()
     host.keep_lean()
+    mend_leak()
     sys.setswitchinterval(0.001)  # or a page waits 5 ms for the interpreter after each array call
     threadpool_limits(1)  # the scheduler shares out the cores
     pyarrow.set_memory_pool(pyarrow.system_memory_pool())  # its own would keep what is freed

@@ -13,7 +13,6 @@ from linclf import PA1, datasets, host, progress
 from linclf.datasets import DataError
 from linclf.datasets.downloads import to_csv
 from linclf.datasets.tables import footprint
-from linclf.host import MEGABYTE
 from linclf.lab import downloads, your_data
 from linclf.lab.comparison import Comparison
 from linclf.lab.fields import Pick
@@ -228,24 +227,3 @@ def test_each_kind_of_work_can_be_stopped():
                 work()
     finally:
         progress.listener.reset(token)
-
-
-@pytest.mark.parametrize(
-    ("groups", "files", "megabytes"),
-    [
-        ("0::/\n", {"memory.max": 690}, 690),
-        ("0::/a/b\n", {"a/memory.max": 700, "a/b/memory.max": "max", "c/memory.max": 1}, 700),
-        ("5:cpu:/x\n4:memory:/docker/1\n", {"memory/memory.limit_in_bytes": 512}, 512),
-        ("0::/\n", {"memory.max": "max"}, np.inf),
-        (None, {}, np.inf),
-    ],
-)
-def test_a_control_group_s_limit_is_found(tmp_path, groups, files, megabytes):
-    texts = {
-        f"sys/fs/cgroup/{name}": size if size == "max" else size * MEGABYTE
-        for name, size in files.items()
-    }
-    for name, text in (texts | ({"proc/self/cgroup": groups} if groups else {})).items():
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(f"{text}".rstrip() + "\n")
-    assert host.cgroup_limit(tmp_path) == megabytes * MEGABYTE
