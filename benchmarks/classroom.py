@@ -41,7 +41,8 @@ async def _researcher(server: Server) -> None:
 async def _practitioner(server: Server, content: bytes) -> None:
     async with visiting(server, "your-data") as visitor:
         await visitor.click()
-        while await visitor.send(content):
+        while True:
+            await visitor.send(content)
             await visitor.finish()
             assert "linclf_view" in visitor.drawn and not visitor.alerts
 

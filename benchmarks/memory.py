@@ -4,6 +4,7 @@ import asyncio
 import os
 import random
 import sys
+import tempfile
 import time
 from collections import Counter
 from pathlib import Path
@@ -33,10 +34,9 @@ async def _visitor(server: Server, content: bytes, end: float, seed: int, tally:
                     if step.startswith("Download"):
                         await visitor.click(step)
                         assert "linclf_save" in visitor.drawn or visitor.alerts
-                    elif await visitor.send(content, step):
-                        await visitor.finish()
                     else:
-                        visitor.alerts = ["short of memory"]
+                        await visitor.send(content, step)
+                        await visitor.finish()
                     if refused := bool(visitor.alerts):
                         assert "short of memory" in visitor.alerts[0], visitor.alerts
                         break
@@ -60,7 +60,10 @@ async def _crowd(server: Server, content: bytes, seconds: float, tally: Counter)
 def main(minutes: float = 30, plain: bool = False) -> None:
     with mock.patch.dict(os.environ, HOST):
         content, tally = largest_file(limits()), Counter[str]()
-    with serve(*FLAGS, env=HOST, plain=plain) as server:
+    with (
+        tempfile.TemporaryDirectory() as empty,  # a new host compiles, which takes more memory
+        serve(*FLAGS, env=HOST | {"NUMBA_CACHE_DIR": empty}, plain=plain) as server,
+    ):
         memory = asyncio.run(_crowd(server, content, 60 * minutes, tally))
         status = Path(f"/proc/{server.pid}/status")  # where Linux keeps the true peak
         lines = status.read_text().splitlines() if status.exists() else []

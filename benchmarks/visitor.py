@@ -74,20 +74,17 @@ class Visitor:
         await self.finish()
         return time.perf_counter() - start
 
-    async def send(self, content: bytes, label: str = "CSV") -> bool:
-        """Upload a file, and start the run that reads it, unless the server has no room for it."""
+    async def send(self, content: bytes, label: str = "CSV") -> None:
+        """Upload a file, and start the run that reads it."""
         id = str(uuid4())
         address = f"{self.server.url}/_stcore/upload_file/{self.session}/{id}"
         with requests.Session() as web:
             web.trust_env = False
             body, kind = _form(content)
             reply = await asyncio.to_thread(web.put, address, body, headers={"Content-Type": kind})
-        if reply.status_code == 503:
-            return False
         reply.raise_for_status()
         files = [{"name": "a.csv", "size": len(content), "file_id": id}]
         await self.start(label, file_uploader_state_value={"uploaded_file_info": files})
-        return True
 
 
 @asynccontextmanager

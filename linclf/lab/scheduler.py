@@ -61,6 +61,11 @@ class Scheduler:
         reserved = sum(job.memory for job in list(self.jobs.values()) if job.admitted)
         return SAFE * host.memory() - host.memory_in_use() - reserved - self.arriving
 
+    def longest_wait(self) -> float:
+        """For memory, in seconds. It is short when no work is under way to give any back."""
+        is_busy = self.arriving or any(job.admitted for job in list(self.jobs.values()))
+        return LONGEST_WAIT if is_busy else RELIEF
+
     @contextmanager
     def page(self) -> Iterator[None]:
         self.drawing[threading.get_ident()] = time.thread_time()
@@ -121,8 +126,7 @@ class Scheduler:
             if not job.short_since:
                 job.short_since = now
                 self.relieve()
-            is_busy = self.arriving or any(other.admitted for other in others)
-            if could_fit and now < job.short_since + (LONGEST_WAIT if is_busy else RELIEF):
+            if could_fit and now < job.short_since + self.longest_wait():
                 return "waiting for memory that other visitors are using"
             raise DataError(FULL)
         running = sum(other.running and other.is_long == job.is_long for other in others)

@@ -23,11 +23,11 @@ _WORK_PER_CALL = 1e8  # multiplications between two chances for Python to notice
 _CACHE_BYTES = 1 << 18  # larger data is worth loading ahead
 _SHARED_BYTES = 1 << 21  # a stretch of rows this large stays in the cache for the next class
 _FEW_ROWS = 100  # of a stream, too few to judge weights by
-_MANY_ROWS = 1000  # an epoch this long is worth a loop compiled for its rule alone
 
 
 class Trainer:
     start: Any = None  # the weights that new runs began with
+    inline_from: float = 1000  # an epoch this long is worth a loop compiled for its rule alone
 
     def __init__(self, model: Any, data: Data, order: str = "cyclic", tolerance: float = NEVER):
         """Get the model's state ready for these rows. A refusal changes nothing."""
@@ -138,7 +138,8 @@ class Trainer:
 
     def _run_epochs(self, ends: Iterable[int]) -> None:
         """Go on to each of these epochs in turn, until every run has ended."""
-        loop = rules.inlined(learn, type(self.model).rule) if self.epoch >= _MANY_ROWS else learn
+        is_long = self.epoch >= self.inline_from
+        loop = rules.inlined(learn, type(self.model).rule) if is_long else learn
         seed, done = inputs.as_seed(self.model.random_state), 0
         for end in ends:
             for places in orders.blocks(self.order, self.epoch, seed, end, first=done):

@@ -4,6 +4,7 @@ import asyncio
 import gc
 import gzip
 import io
+import math
 import sys
 import threading
 import time
@@ -26,8 +27,10 @@ from linclf import PA, datasets, host, record
 from linclf.datasets.tables.limits import limits
 from linclf.engine.compiling import mend_leak
 from linclf.host import MEGABYTE
-from linclf.lab.scheduler import FULL, LONGEST_WAIT, SCHEDULER
+from linclf.lab.scheduler import SCHEDULER
+from linclf.learners.trainer import Trainer
 from linclf.plots.player import PLOTLY_JS
+from linclf.ui.upload import TURNED_AWAY
 from linclf.ui.work import SPARE
 
 _GRACE = 0.8  # the share of Streamlit's time for reconnecting, after which a session is closed
@@ -58,6 +61,7 @@ def start() -> None:
     vars(formparsers)["SpooledTemporaryFile"] = lambda max_size: _Received()
     host.keep_lean()
     mend_leak()
+    Trainer.inline_from = math.inf  # a visitor would wait a second to save milliseconds
     sys.setswitchinterval(0.001)  # or a page waits 5 ms for the interpreter after each array call
     threadpool_limits(1)  # the scheduler shares out the cores
     pyarrow.set_memory_pool(pyarrow.system_memory_pool())  # its own would keep what is freed
@@ -177,10 +181,10 @@ class Gate:
             stated = str(int(limits().megabytes * MEGABYTE))
         if int(stated) > (limits().megabytes + 0.1) * MEGABYTE:
             return await PlainTextResponse("The file is too large.", 413)(scope, receive, send)
-        need, end = 2 * int(stated), time.monotonic() + LONGEST_WAIT  # it may move as it grows
+        need, since = 2 * int(stated), time.monotonic()  # it may move as it grows
         while need + SPARE > SCHEDULER.room():
-            if time.monotonic() > end:
-                return await PlainTextResponse(FULL, 503)(scope, receive, send)
+            if time.monotonic() > since + SCHEDULER.longest_wait():
+                return await self._turn_away(scope, receive, send)
             _relieve()
             await asyncio.sleep(0.5)
 
@@ -194,3 +198,11 @@ class Gate:
             await self.app(scope, politely, send)
         finally:
             SCHEDULER.arriving -= need
+
+    @staticmethod
+    async def _turn_away(scope: Any, receive: Any, send: Any) -> None:
+        """Drop an upload, and leave the page to say why. An error would be shown as its number."""
+        while (await receive()).get("more_body"):
+            pass
+        TURNED_AWAY.append(scope["path"].rpartition("/")[2][:64])
+        await Response(status_code=204)(scope, receive, send)

@@ -2,6 +2,7 @@
 
 import io
 import math
+from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -14,9 +15,11 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from linclf.datasets.tables.limits import limits
 from linclf.datasets.tables.schema import Format
+from linclf.lab.scheduler import FULL
 from linclf.lab.your_data import Upload
 from linclf.ui import text, widgets
 
+TURNED_AWAY = deque[str](maxlen=1000)  # the ids of uploads for which there was no room
 _GUESS = "guess"
 _FORMAT: dict[str, tuple[str, dict[Any, str]]] = {
     "sep": (
@@ -48,6 +51,9 @@ def file_input(label: str, place: str, take: Callable[[Upload], None]) -> None:
             context: Any = get_script_run_ctx()
             context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
             take(Upload(file.name, file.getvalue()))
+        elif file and file.file_id in TURNED_AWAY:
+            st.session_state[place] = uuid4().hex
+            st.toast(f"The file was not loaded. {FULL}", duration="infinite")
 
     size = math.ceil(limits().megabytes)
     st.file_uploader(label, key=key, max_upload_size=size, on_change=received)

@@ -24,7 +24,7 @@ needs_nginx = pytest.mark.skipif(
     not (shutil.which("nginx") or os.environ.get("CI")), reason="nginx is not installed"
 )
 
-# The app, with a route that counts what its process still holds of anyone's file.
+# The app, with routes that count what its process still holds of anyone's file, and fill its memory.
 WATCHED = f"""
 import gc, json, sys
 sys.path.insert(0, {str(ROOT)!r})
@@ -44,7 +44,13 @@ def held(request):
     found = [it for it in texts if type(it) in (str, bytes) and marks[type(it) is bytes] in it]
     return JSONResponse([repr(it[:80]) for it in found if len(it) > 6 and "marks" not in repr(it[:2000])])
 
-app = st.App(main, middleware=[Middleware(server.Gate)], routes=[Route("/held", held)])
+def crowd(request):
+    server.SCHEDULER.arriving = float(request.query_params["arriving"])
+    server.SPARE = float(request.query_params["spare"])
+    return JSONResponse(None)
+
+routes = [Route("/held", held), Route("/crowd", crowd)]
+app = st.App(main, middleware=[Middleware(server.Gate)], routes=routes)
 """
 
 
@@ -113,6 +119,36 @@ def test_a_small_host_states_its_limit_and_refuses_what_does_not_fit(visit, tmp_
         type_in(page, "Steps", "1000")
         expect(page.get_by_role("table", name="Verdicts")).to_be_visible()
         assert psutil.Process(app.pid).memory_info().rss < 690 * 2**20
+
+
+def test_an_upload_says_why_it_waits_or_is_turned_away(visit, window, tmp_path):
+    (tmp_path / "watched.py").write_text(WATCHED)
+    with serving.serve(script=tmp_path / "watched.py", env={"LINCLF_MAX_MB": "1"}) as app:
+        page = visit(f"{app.url}/your-data")
+        uploader = page.get_by_test_id("stFileUploader").first
+
+        def send(rows):
+            uploader.locator("input").set_input_files(write_rows(tmp_path / f"{rows}.csv", rows))
+
+        window.request.get(f"{app.url}/crowd?arriving=1e15&spare=0")  # others' uploads fill it
+        send(300)
+        page.wait_for_timeout(2500)
+        said = uploader.evaluate("it => ({ ...getComputedStyle(it, '::after') })")
+        assert "waits for room" in said["content"] and said["visibility"] == "visible"
+        window.request.get(f"{app.url}/crowd?arriving=0&spare=0")
+        expect(page.get_by_text("300 rows")).to_be_visible()
+
+        window.request.get(f"{app.url}/crowd?arriving=0&spare=1e15")  # and now nothing will end
+        send(400)
+        expect(page.get_by_text("not loaded. The server is short of memory")).to_be_visible()
+        expect(page.get_by_text("300 rows")).to_be_visible()
+        window.request.get(f"{app.url}/crowd?arriving=0&spare=0")
+        send(400)
+        expect(page.get_by_text("400 rows")).to_be_visible()
+
+        send(60_000)
+        expect(uploader.get_by_role("alert")).to_contain_text("1.0MB or smaller")
+        assert uploader.get_by_role("alert").bounding_box()["width"] > 100
 
 
 def test_long_work_shows_its_progress_and_stops_when_it_is_not_wanted(visit, server, tmp_path):
