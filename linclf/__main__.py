@@ -10,6 +10,11 @@ from linclf.errors import DataError
 lazy from linclf.lab import site
 lazy from linclf.lab.lessons import files
 
+USAGE = """\
+linclf [FLAGS]       Start the app. `streamlit run --help` lists the flags, such as --server.port.
+linclf site FOLDER   Write the course as static files. `linclf site --help` says more.
+"""
+
 
 def write_site(arguments: list[str]) -> None:
     parser = argparse.ArgumentParser("linclf site", description="Write the course as static files.")
@@ -38,8 +43,8 @@ def write_site(arguments: list[str]) -> None:
 def main() -> None:
     if sys.argv[1:2] == ["site"]:
         return write_site(sys.argv[2:])
-    if "--help" in sys.argv:
-        print("`linclf site --help` is about the static site. The app takes these options.\n")
+    if {"-h", "--help"} & set(sys.argv):
+        return print(USAGE, end="")
     package = Path(__file__).resolve().parent
     home = package / "_app" if (package / "_app").is_dir() else package.parent  # or a checkout
     # Of two equal flags the later one wins, so the user's can replace ours.

@@ -17,7 +17,7 @@ _SHAPES = {"xor": "XOR", "circles": "Circles", "moons": "Moons"}
 _CUBIC = "x₁³, x₁²x₂, x₁x₂² and x₂³"
 _RANDOM = f"{RANDOM_COUNT} waves cos(u·x + φ), with u and φ drawn at random"
 _OVAL = "Move, squash and tilt"  # a section of the sidebar, for the circles
-_CENTRE = Number("Centre x₁", -2.0, 2.0, 0.1, section=_OVAL)
+_CENTRE = Number("Centre x₁", -2.0, 2.0, section=_OVAL)
 
 
 @cache
@@ -36,8 +36,8 @@ class Curves(Drawn):
     noise: Noise = 0.0
     centre1: Annotated[float, _CENTRE] = 0.0
     centre2: Annotated[float, replace(_CENTRE, label="Centre x₂", beside=True)] = 0.0
-    height: Annotated[float, Number("Height ÷ width", 0.1, 1.0, 0.1, section=_OVAL)] = 1.0
-    tilt: Annotated[float, Number("Tilt (°)", -90.0, 90.0, 15.0, section=_OVAL, beside=True)] = 0.0
+    height: Annotated[float, Number("Height ÷ width", 0.1, 1.0, section=_OVAL)] = 1.0
+    tilt: Annotated[float, Number("Tilt (°)", -90.0, 90.0, section=_OVAL, beside=True)] = 0.0
     x1: Annotated[bool, Tick("x₁")] = True
     x2: Annotated[bool, Tick("x₂", beside=True)] = True
     x1x1: Annotated[bool, Tick("x₁²")] = False

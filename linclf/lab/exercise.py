@@ -29,9 +29,12 @@ def _start(settings: ByHand, width: int) -> np.ndarray:
     start, names = np.zeros(width + 1), places(settings, width)
     given = pasted.numbers(settings.weights)
     if given and len(given) != len(names):
+        for cell in given:  # a word is the likelier cause
+            typed.number(cell, "Starting weights")
         raise DataError(
             f"The starting weights are ({', '.join(names)}), so they need "
-            f"{counted(len(names), 'number')}, not {len(given)}."
+            f"{counted(len(names), 'number')}, not {len(given)}. They were read as "
+            f"({', '.join(given[:12])}{', …' * (len(given) > 12)})."
         )
     for cell, (name, j) in zip(given, names.items(), strict=False):
         start[j] = typed.number(cell, f"Starting weight {name}")

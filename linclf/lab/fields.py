@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, NamedTuple
 
@@ -118,17 +119,33 @@ class Number(Field):
     slider: bool = False
     blank: str | None = None
 
+    @property
+    def is_whole(self) -> bool:
+        return isinstance(self.low, int)
+
+    def read_typed(self, text: str) -> float | str:
+        """As people type it: also 1/2 and 0,05, or 5,000 for a whole number."""
+        text = text.strip().lower().replace("−", "-") or self.blank or ""
+        is_grouped = re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+", text)
+        if is_grouped and not self.is_whole:
+            raise ValueError(f"written without a comma, as {text} could mean two things")
+        text = text.replace(",", "" if is_grouped else ".")
+        with suppress(ValueError, ZeroDivisionError):
+            above, below = map(float, text.split("/"))
+            text = self.write(above / below)
+        return self.read(text)
+
     def read(self, text: str) -> float | str:
         if text == self.blank:
             return text
-        whole = isinstance(self.low, int)
         try:
-            value = int(text) if whole else float(text)
+            value = int(text) if self.is_whole else float(text)
             if self.low <= value <= self.high:
                 return value
         except ValueError:
             pass
-        kind = "a whole number" if whole else "a number"
+        kind = "a whole number" if self.is_whole else "a number"
+        kind = f"{self.blank} or {kind}" if self.blank else kind
         raise ValueError(f"{kind} from {self.write(self.low)} to {self.write(self.high)}")
 
     def write(self, value: float | str) -> str:

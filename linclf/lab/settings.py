@@ -34,7 +34,7 @@ def slot(label: str, online: bool = False) -> Slot:
 
 
 def _place(label: str, **where: Any) -> Number:
-    return Number(label, -100.0, 100.0, 0.5, **where)
+    return Number(label, -100.0, 100.0, **where)
 
 
 STEPS = Number("Steps", 1, MAX_STEPS, 1000, help="A step visits one row", section=LEARNING)

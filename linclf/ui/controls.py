@@ -1,6 +1,5 @@
 """A page's controls, made from the declaration of its settings."""
 
-import math
 import secrets
 import time
 from collections.abc import Callable
@@ -27,11 +26,19 @@ class Control(NamedTuple):
     value: Any
 
     @property
+    def is_text(self) -> bool:
+        """A browser's box for numbers drops the comma of 0,05, and so is for whole ones only."""
+        field = self.field
+        if not isinstance(field, Number) or field.slider:
+            return False
+        return bool(field.blank) or not field.is_whole
+
+    @property
     def shown(self) -> Any:
         """The value as its widget holds it."""
         if not isinstance(self.field, Number):
             return self.value
-        if self.field.blank:
+        if self.is_text:
             return "" if self.value == self.field.blank else self.field.write(self.value)
         return type(self.field.low)(self.value)
 
@@ -66,7 +73,7 @@ def _controls(state: State) -> list[Control]:
 def _can_be_emptied(state: State, control: Control) -> bool:
     """An emptied box goes back to its default, so one that has left that behind must have none."""
     field, widget = control.field, widgets.find(_place(state, control.key))
-    is_box = isinstance(field, Number) and not field.slider and not field.blank
+    is_box = isinstance(field, Number) and not field.slider and not control.is_text
     return is_box and widget is not None and widget.is_touched
 
 
@@ -97,7 +104,7 @@ def _take(state: State, control: Control, also: dict[str, Any], new: Any) -> Non
     (key, _, parameter), field = control.key.partition("."), control.field
     if isinstance(field, Number):  # a box has no limits, because it would enforce them in silence
         try:
-            new = field.read(field.write(new).strip().lower() or field.blank or "")
+            new = field.read_typed(field.write(new))
         except ValueError as wanted:
             stays = links.to_query(state.settings).get(control.key)
             state.refused = key, f"{field.label} must be {wanted}, so it stays at {stays}."
@@ -131,13 +138,11 @@ def _widget(state: State, control: Control, also: dict[str, Any], **options: Any
         st.toggle(field.label, value, **options)
     elif field.slider:
         st.slider(field.label, field.low, field.high, value, field.step, **options)
-    elif field.blank:  # a box for numbers cannot be emptied if it has a default
+    elif control.is_text:
         st.text_input(field.label, value, placeholder=field.blank, autocomplete="off", **options)
     else:
-        step = field.step or 10.0 ** math.floor(math.log10(min(value or 0.001, 1) * 0.999))
-        spec = "%d" if isinstance(field.low, int) else "%g"
         default = None if _can_be_emptied(state, control) else value
-        st.number_input(field.label, value=default, step=step, format=spec, **options)
+        st.number_input(field.label, value=default, step=field.step or 1, **options)
 
 
 def _line(state: State, line: list[Control], also: dict[str, Any]) -> None:
@@ -166,7 +171,8 @@ def sidebar(state: State, more_data: Callable[[], None] | None = None, **also: A
             if name == "Data" and more_data:
                 more_data()
             for line in sorted(sections[name], key=lambda line: not line[0].field.first):
-                _line(state, line, also)
+                with st.container():  # or a refusal would move the later boxes, and empty them
+                    _line(state, line, also)
 
 
 def new_seed(state: State, **also: Any) -> None:

@@ -129,8 +129,9 @@ def test_the_controls_stay_true_however_little_of_the_page_is_drawn_again(visit)
 
     for_a_step, for_a_seed = sent_after(jump, page, 7), sent_after(button(page, "New seed").click)
     assert b'"scene"' in for_a_seed and b'"scene"' not in for_a_step
-    sent_after(type_in, page, "C", "0.25")  # a box is drawn again after its first change
-    assert b"Learner 1" not in for_a_seed + sent_after(type_in, page, "C", "0.5")
+    sent_after(type_in, page, "Points", "50")  # this box is drawn again after its first change
+    assert b"Learner 1" not in for_a_seed + sent_after(type_in, page, "Points", "60")
+    assert b"Learner 1" not in sent_after(type_in, page, "C", "0.5")
     assert b"Learner 1" in sent_after(choose, page, "Learner 2", "AROW")
 
     page.get_by_text("Order, start and seed").click()
@@ -181,6 +182,22 @@ def test_a_click_on_a_page_that_is_behind_does_not_undo_the_one_before(visit, na
     )
     expect(box(page, "Seed")).to_have_value(*now["seed"])
     expect(page.get_by_role("combobox", name="Learner 1")).to_have_value(now["l1"][0].upper())
+
+
+def test_a_box_reads_a_comma_or_a_fraction_and_outlasts_a_refusal_above_it(visit):
+    page = visit("/blobs?l1=pa1&l2=none&l3=none")
+
+    def type_slowly(label, text):
+        box(page, label).click(click_count=3)
+        page.keyboard.type(text, delay=200)
+
+    for points, refusals, typed, value in [("5000", 1, "0,0625", "0.0625"), ("50", 0, "1/1024", "0.0009765625")]:  # fmt: skip
+        type_slowly("Points", points)
+        type_slowly("C", typed[:-1])
+        expect(page.locator(ALERT)).to_have_count(refusals)
+        page.keyboard.type(f"{typed[-1]}\n")
+        in_address(page, f"l1.C={value}&")
+        expect(box(page, "C")).to_have_value(value)
 
 
 def test_points_can_be_hovered_over_and_held_out_ones_are_drawn(visit):
@@ -282,7 +299,8 @@ def test_a_box_that_is_emptied_or_out_of_range_says_so_and_keeps_its_value(visit
         page.wait_for_selector("[data-test-script-state=notRunning]")
         type_in(page, label, typed)
         said = re.compile(f"{label} must be .*, so it stays at {kept}")
-        expect(page.get_by_test_id("stSidebar").locator(ALERT)).to_contain_text(said)
+        expect(page.get_by_test_id("stSidebar").locator(ALERT)).to_contain_text([said])
+        expect(page.locator(ALERT)).to_have_count(1)
         expect(box(page, label)).to_have_value(kept)
     in_address(page, "l1.eta=0.25&l2=pa1&l2.C=0.01")
 
@@ -294,7 +312,7 @@ def test_a_box_that_can_be_left_to_the_learner_takes_a_number_the_word_or_nothin
         in_address(page, f"l1.eta={taken}&")
         expect(box(page, "η")).to_have_value(taken.replace("auto", ""))
     type_in(page, "η", "fast")
-    expect(page.locator(ALERT)).to_contain_text("η must be a number")
+    expect(page.locator(ALERT)).to_contain_text("η must be auto or a number")
 
 
 @pytest.mark.parametrize("study", ["label-noise", "instance-noise", "aggressiveness", "length"])

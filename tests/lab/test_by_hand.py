@@ -246,6 +246,8 @@ def test_a_class_may_list_its_points_and_the_reading_is_said():
         ("+1 1:1 2:1", {}, "which is the label"),
         ("1 ?", {}, "nothing to learn"),
         (FOUR, {"weights": "1_2_3"}, r"\(w₁, w₂, w₃, b\), so they need 4 numbers, not 3"),
+        (FOUR, {"weights": "0_5_1_2_3"}, r"read as \(0, 5, 1, 2, 3\)"),
+        (FOUR, {"weights": "abc"}, "abc.* is not a number"),
         (FOUR, {"weights": "1_2_3_z"}, 'Starting weight b: "z"'),
         (FOUR, {"order": "listed", "visits": "1_1_2_3"}, "each of 1, 2, 3, 4 once"),
     ],

@@ -14,7 +14,7 @@ from linclf.datasets import DataError
 from linclf.lab import links, studies
 from linclf.lab.comparison import Comparison, dataset
 from linclf.lab.curves import Curves
-from linclf.lab.fields import Choice, Edits, Pick, Slot, Switch, Words
+from linclf.lab.fields import Choice, Edits, Number, Pick, Slot, Switch, Words
 from linclf.lab.settings import Blobs, Iris, TrueBoundary
 from linclf.lab.your_data import YourData
 from linclf.plots.packing import pack
@@ -137,3 +137,30 @@ def test_edits_by_row_keep_their_meaning_and_then_follow_their_points(seed):
     assert (found.X.tolist(), found.y.tolist()) == (expected.X.tolist(), expected.y.tolist())
     more = dataset(replace(settings, n=n + 10))
     assert more.y[more.X[:, 0] > 50].tolist() == found.y[found.X[:, 0] > 50].tolist()
+
+
+RATE, STEPS = Number("η", 1e-12, 1e6, blank="auto"), Number("Steps", 1, 10**6)
+
+
+@pytest.mark.parametrize(
+    ("field", "text", "value"),
+    [
+        (RATE, "0,05", 0.05), (RATE, "0,001", 0.001), (RATE, "1,5", 1.5), (RATE, " 1 / 2 ", 0.5),
+        (RATE, "1E-3", 0.001), (RATE, "", "auto"), (RATE, "Auto", "auto"), (STEPS, "5,000", 5000),
+    ],
+)  # fmt: skip
+def test_a_typed_number_is_read_as_it_was_meant(field, text, value):
+    assert field.read_typed(text) == value
+
+
+@pytest.mark.parametrize(
+    ("field", "text", "cause"),
+    [
+        (RATE, "1,000", "could mean two things"), (STEPS, "1,5", "a whole number"),
+        (STEPS, "", "a whole number"), (STEPS, "1/2", "a whole number"),
+        *((RATE, text, "auto or a number") for text in ("1/0", "1/2/3", "nan", "−1", "1,2,3")),
+    ],
+)  # fmt: skip
+def test_a_typed_number_that_is_wrong_or_ambiguous_is_refused(field, text, cause):
+    with pytest.raises(ValueError, match=cause):
+        field.read_typed(text)

@@ -52,7 +52,7 @@ class Player {
   key(event) {
     const { target, key } = event, action = KEYS[key?.toLowerCase()], inside = this.root.contains(target);
     this.tabbed ||= key === "Tab";
-    if (key === "Enter" && !this.tabbed && target.matches?.("[type=number]")) setTimeout(() => target.blur());
+    if (key === "Enter" && !this.tabbed && target.matches?.("[type=number], .stTextInput input")) setTimeout(() => target.blur());
     const typing = target.matches?.(TYPING) && (this.tabbed || !target.matches("[role=combobox][aria-expanded=false]"));
     if (this.data?.actions?.includes(action) === false) return;
     if (!action || !this.scene || event.ctrlKey || event.metaKey || event.altKey || typing) return;
