@@ -23,7 +23,10 @@ PATIENCE = 9  # times as long as one has just worked, long jobs wait for a quiet
 RELIEF = 1.0  # seconds that freeing memory may take
 LONGEST_WAIT = 60  # seconds, for memory that other work may yet give back
 SAFE = 0.94  # the share of the memory that work may fill; the rest is for connections and pages
-FULL = "The server is short of memory just now. Try again in a few minutes, or with less data."
+FULL = (
+    "The server is short of memory for this. Fewer steps or a smaller file would need less, "
+    "and there may be room later if other visitors leave."
+)
 
 
 @dataclass(eq=False)
@@ -127,7 +130,7 @@ class Scheduler:
                 job.short_since = now
                 self.relieve()
             if could_fit and now < job.short_since + self.longest_wait():
-                return "waiting for memory that other visitors are using"
+                return "waiting for free memory"
             raise DataError(FULL)
         running = sum(other.running and other.is_long == job.is_long for other in others)
         if job.is_long:

@@ -159,7 +159,7 @@ def _score_second_file(state: State[YourData], key: Any, model: TableModel) -> N
     scoring = partial(work.run, "Scoring", lambda: [describe()], memory, work.SPARE)
     said = state.attempt("scored", (second.id, second.format, key), scoring)
     if isinstance(said, str):
-        st.warning(text.plain(f"{second.name} was not scored. {said}"))
+        work.refuse(f"{second.name} was not scored. {said}", "scoring")
     with st.expander("How it is read", expanded=isinstance(said, str)):
         uploads.format_controls(second, None)
     if not isinstance(said, str):
@@ -214,7 +214,11 @@ def _results(state: State[YourData], loaded: own_table.Loaded, buttons: Any) -> 
         trained = _train(state, key, data)
         _headline(data, trained)
     with st.container(gap="xsmall"):
-        replay = _replay(state, key, data)
+        try:
+            replay = _replay(state, key, data)
+        except DataError as error:  # the model can still be taken away
+            replay = None
+            work.refuse(f"There is no replay. {error}", "replay")
     _confusion(data, trained)
     _take_model(state, key, data, trained)
     if replay:

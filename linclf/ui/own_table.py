@@ -11,7 +11,6 @@ from linclf import datasets
 from linclf.datasets import Prepared
 from linclf.datasets.downloads import to_csv
 from linclf.datasets.tables import footprint
-from linclf.datasets.tables.limits import limits
 from linclf.datasets.tables.phrases import counted
 from linclf.datasets.tables.schema import LEFT_OUT, Schema
 from linclf.lab.scheduler import FULL
@@ -107,6 +106,8 @@ def choose_file(state: State[YourData]) -> None:
     uploads.file_input("CSV, TSV, aligned text, xlsx, ARFF or LIBSVM", "file", take)
     if (upload := state.kept.get("upload")) and not upload.is_example:
         uploads.held(upload, "Forget my file", forget)
+    if state.kept.get("new") or state.notices:  # the sidebar covers the page's own sentence
+        st.html('<p class="on-a-phone"><b>Press « at the top to read a message.</b></p>')
 
 
 def labels_of(state: State[YourData], loaded: Loaded) -> list[str] | str:
@@ -201,12 +202,7 @@ def show_columns(loaded: Loaded, data: Prepared | str) -> None:
         if not upload.is_example:
             uploads.format_controls(upload, schema.format)
         column_table.show(upload, schema, loaded.cells)
-        most = limits()
-        st.caption(
-            f"This server takes files of up to {most.megabytes:g} MB, {most.rows:,} rows and "
-            f"{most.cells:,} cells. Yours stays in its memory, for you alone, until you forget it "
-            "or two minutes after you close the tab."
-        )
+        st.caption(uploads.terms())
     out = [f"{c.name} ({c.reason})" for c in schema.columns if c.role == LEFT_OUT and c.reason]
     notes = [*table.attrs["notes"], *([] if isinstance(data, str) else data.notes)]
     notes = notes[:12] + [f"And {len(notes) - 12:,} more such notes."] * (len(notes) > 12)

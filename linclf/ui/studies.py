@@ -60,8 +60,9 @@ def _draw(place: Any, study: Study, results: list[np.ndarray]) -> None:
                     st.plotly_chart(
                         figure, config=_CONFIG, key=key, height="stretch" if present else 440
                     )
+        out_of = f" out of {study.trials:,}" * (len(results) < study.trials)
         st.caption(
-            f"Means of {len(results):,} trials. Bands reach two standard errors each way"
+            f"Means of {len(results):,} trials{out_of}. Bands reach two standard errors each way"
             + ("." if present else ", and the table gives one.")
         )
         if not present:
@@ -128,7 +129,8 @@ def show() -> None:
     if full and running:
         action.button("Stop", key="stop", on_click=kept.update, kwargs={"stopped": True})
     elif (not full and not settings.present) or kept["stopped"]:
-        action.button("Continue" if full else "Run full size", on_click=start)
+        label, name = ("Continue", "continue") if full else ("Run full size", "run")
+        action.button(label, key=name, on_click=start)
 
     if running:
         try:

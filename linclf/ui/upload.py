@@ -40,6 +40,15 @@ _FORMAT: dict[str, tuple[str, dict[Any, str]]] = {
 }  # fmt: skip
 
 
+def terms() -> str:
+    most = limits()
+    return (
+        f"This server takes files of up to {most.megabytes:g} MB, {most.rows:,} rows, "
+        f"{most.columns:,} columns and {most.cells:,} cells. Yours stays in its memory, for you "
+        "alone, until you forget it or two minutes after you close the tab."
+    )
+
+
 def file_input(label: str, place: str, take: Callable[[Upload], None]) -> None:
     """An uploader that hands each file to `take`, and keeps nothing."""
     key = f"{place}/{st.session_state.get(place)}"
@@ -56,7 +65,7 @@ def file_input(label: str, place: str, take: Callable[[Upload], None]) -> None:
             st.toast(f"The file was not loaded. {FULL}", duration="infinite")
 
     size = math.ceil(limits().megabytes)
-    st.file_uploader(label, key=key, max_upload_size=size, on_change=received)
+    st.file_uploader(label, key=key, help=terms(), max_upload_size=size, on_change=received)
 
 
 def held(upload: Upload, label: str, forget: Callable[[], Any]) -> None:

@@ -15,7 +15,6 @@ from linclf.lab.settings import BuiltIn, Drawn
 from linclf.theory.verdicts import Facts, examine
 from linclf.ui import controls, editing, frame, player, results, take_away, work
 from linclf.ui.state import State, of, opened, publish
-from linclf.ui.text import plain
 
 
 def _facts(X: np.ndarray, y: np.ndarray) -> Facts:
@@ -29,7 +28,7 @@ def draw(part: str, content: Callable[[], object]) -> None:
         try:
             content()
         except DataError as error:
-            st.warning(plain(str(error)))
+            work.refuse(str(error), part)
         take_away.deliver()  # if its button has gone since it was pressed
 
 

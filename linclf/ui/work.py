@@ -12,7 +12,7 @@ import streamlit as st
 
 from linclf import progress
 from linclf.host import MEGABYTE
-from linclf.lab.scheduler import SCHEDULER
+from linclf.lab.scheduler import FULL, SCHEDULER
 from linclf.ui.text import plain
 
 SPARE = 30 * MEGABYTE  # that work on a visitor's file leaves, so that the other pages still open
@@ -67,6 +67,13 @@ def run[T](
         return SCHEDULER.run(work, memory, report, spare)
     finally:
         place.empty()
+
+
+def refuse(sentence: str, place: str) -> None:
+    """Say why something is missing. What lacked only memory is tried again at any click."""
+    st.warning(plain(sentence))
+    if sentence.endswith(FULL):
+        st.button("Try again", key=f"again/{place}")
 
 
 def shared[T](key: Hashable, what: str, work: Callable[[], T], memory: float) -> T:

@@ -20,6 +20,9 @@ from linclf.ui.navigation import PAGES
 from serving import DRAWN, ROOT
 
 TABLE = "table[aria-label=Experiment]"
+IS_DEAF_AT_FIRST = """() => { const stop = document.querySelector(".st-key-stop");
+  stop.style.animation = "none"; stop.offsetTop; stop.style.animation = "";  // from its start again
+  return getComputedStyle(stop.querySelector("button")).pointerEvents === "none" }"""
 needs_nginx = pytest.mark.skipif(
     not (shutil.which("nginx") or os.environ.get("CI")), reason="nginx is not installed"
 )
@@ -49,7 +52,11 @@ def crowd(request):
     server.SPARE = float(request.query_params["spare"])
     return JSONResponse(None)
 
-routes = [Route("/held", held), Route("/crowd", crowd)]
+def leave(request):
+    server.SCHEDULER.room = lambda: float(request.query_params["room"])
+    return JSONResponse(None)
+
+routes = [Route("/held", held), Route("/crowd", crowd), Route("/leave", leave)]
 app = st.App(main, middleware=[Middleware(server.Gate)], routes=routes)
 """
 
@@ -116,6 +123,7 @@ def test_a_small_host_states_its_limit_and_refuses_what_does_not_fit(visit, tmp_
         expect(page.get_by_text("files of up to 3 MB, 15,000 rows")).to_be_visible()
         type_in(page, "Steps", "200000")  # for each of 200 classes, which would take 1 GB
         expect(page.get_by_test_id("stAlert")).to_contain_text("short of memory")
+        expect(button(page, "Try again")).to_be_visible()
         type_in(page, "Steps", "1000")
         expect(page.get_by_role("table", name="Verdicts")).to_be_visible()
         assert psutil.Process(app.pid).memory_info().rss < 690 * 2**20
@@ -151,6 +159,20 @@ def test_an_upload_says_why_it_waits_or_is_turned_away(visit, window, tmp_path):
         assert uploader.get_by_role("alert").bounding_box()["width"] > 100
 
 
+def test_a_model_can_be_taken_away_when_its_replay_does_not_fit(visit, window, tmp_path):
+    (tmp_path / "watched.py").write_text(WATCHED)
+    with serving.serve(script=tmp_path / "watched.py") as app:
+        page = visit(f"{app.url}/your-data")
+        window.request.get(f"{app.url}/leave?room=1.5e8")  # training takes 124 MB, the replay more
+        type_in(page, "Steps", "1000000")
+        expect(page.get_by_text("no replay. The server is short of memory")).to_be_visible()
+        assert json.loads(download(page, "Download the model").read_text())
+        window.request.get(f"{app.url}/leave?room=1e10")
+        button(page, "Try again").click()
+        expect(page.locator(".last")).to_have_text("of 1,000,000")
+        expect(page.get_by_test_id("stAlert")).to_have_count(0)
+
+
 def test_long_work_shows_its_progress_and_stops_when_it_is_not_wanted(visit, server, tmp_path):
     page = visit("/your-data?l1=arow&l2=none&l3=none&steps=1000000")
     upload(page, write_rows(tmp_path / "wide.csv", 1000, 250))
@@ -168,6 +190,8 @@ def test_a_full_experiment_fills_in_stops_and_ends_when_its_visitor_leaves(visit
     page = visit("/experiments?study=dimension&solo=arow", TABLE)  # its full size takes an hour
     assert "slope" in page.locator(".legend").text_content()
     button(page, "Run full size").click()
+    page.wait_for_selector(".st-key-stop")
+    assert page.evaluate(IS_DEAF_AT_FIRST)  # to a double click's second half
     expect(page.locator(TABLE)).to_contain_text("100,000")
     expect(page.get_by_text("of 1,000 trials")).to_be_visible()
     page.reload()
@@ -179,7 +203,7 @@ def test_a_full_experiment_fills_in_stops_and_ends_when_its_visitor_leaves(visit
     button(main, "Stop").click()
     expect(button(page, "Continue")).to_be_visible()
     trials = pd.read_csv(download(page, "Download CSV"))["trials"][0]
-    expect(page.get_by_text(f"Means of {trials} trials")).to_be_visible()
+    expect(page.get_by_text(f"Means of {trials} trials out of 1,000")).to_be_visible()
     assert comes_to_rest(server)
     button(page, "Continue").click()
     for leave in (lambda: go_to(page, "Iris"), page.close):
