@@ -168,10 +168,12 @@ def sidebar(state: State, more_data: Callable[[], None] | None = None, **also: A
         with st.sidebar if name in _OPEN else st.sidebar.expander(name, **folding):
             if name and name in _OPEN:
                 st.subheader(name)
+            # A box that is moved loses what is being typed, so whatever can grow has a container.
             if name == "Data" and more_data:
-                more_data()
+                with st.container():
+                    more_data()
             for line in sorted(sections[name], key=lambda line: not line[0].field.first):
-                with st.container():  # or a refusal would move the later boxes, and empty them
+                with st.container():
                     _line(state, line, also)
 
 
