@@ -142,6 +142,12 @@ def _line(state: State, line: list[Control], also: dict[str, Any]) -> None:
         st.warning(state.refused[1])
 
 
+def _can_grow(control: Control) -> bool:
+    """By a warning, or a learner's parameters. A container slows each click, so others have none."""
+    field = control.field
+    return isinstance(field, Slot) or (isinstance(field, Number) and not field.notch)
+
+
 def sidebar(state: State, more_data: Callable[[], None] | None = None, **also: Any) -> None:
     """Draw every control. `more_data` draws the page's own first, and `also` changes with any."""
     sections = _sections(state)
@@ -155,7 +161,7 @@ def sidebar(state: State, more_data: Callable[[], None] | None = None, **also: A
                 with st.container():
                     more_data()
             for line in sorted(sections[name], key=lambda line: not line[0].field.first):
-                with st.container():
+                with st.container() if any(map(_can_grow, line)) else nullcontext():
                     _line(state, line, also)
 
 
