@@ -143,7 +143,7 @@ def _line(state: State, line: list[Control], also: dict[str, Any]) -> None:
 
 
 def _can_grow(control: Control) -> bool:
-    """By a warning, or a learner's parameters. A container slows each click, so others have none."""
+    """By a warning, or by a learner's parameters."""
     field = control.field
     return isinstance(field, Slot) or (isinstance(field, Number) and not field.notch)
 

@@ -63,6 +63,42 @@ def test_back_returns_to_the_page_as_it_was(visit):
     assert page.url == link
 
 
+@pytest.mark.parametrize("move", ["key", "click", "leaving"])
+def test_the_address_is_written_before_any_way_of_reloading(visit, move):
+    page = visit("/blobs?seed=7&embed=true")
+    page.evaluate("linclfAddress.writeSoon = () => clearTimeout(linclfAddress.timer)")
+    button(page, "New seed").click()
+    page.wait_for_function("!linclfAddress.query.includes('seed=7&')")
+    assert "seed=7&" in page.evaluate("location.search")
+    {
+        "key": lambda: page.keyboard.press("Control"),
+        "click": lambda: page.mouse.click(700, 20),
+        "leaving": lambda: page.mouse.move(700, -20),
+    }[move]()
+    assert page.evaluate("location.search === `?${linclfAddress.query}&embed=true`")
+
+
+def test_results_fade_while_they_are_out_of_date(visit):
+    page, held, sockets = visit("/blobs"), [], []
+
+    def delay(socket):
+        def take(message):  # from the new address on, nothing arrives
+            (held.append if held or b"steps=4321" in message else socket.send)(message)
+
+        sockets.append(socket)
+        socket.connect_to_server().on_message(take)
+
+    page.route_web_socket(re.compile("stream"), delay)
+    page.reload()
+    at_step(page, 5000)
+    type_in(page, "Steps", "4321")
+    expect(page.locator(".st-key-view")).to_have_css("opacity", "0.35")
+    while held:
+        sockets[-1].send(held[0])
+        del held[0]
+    expect(page.locator(".st-key-view")).to_have_css("opacity", "1")
+
+
 def test_the_link_follows_the_player_when_the_run_gets_shorter(visit):
     page = visit("/iris?step=3000")
     type_in(page, "Steps", "100")
