@@ -42,14 +42,16 @@ def contest(scores: np.ndarray, own: Any, near: Any, winner: str) -> tuple[np.nd
 class JointTrace(Trace):
     """Every class has the step's one margin, and only the two that move have its size."""
 
-    def __init__(self, model: Learner, *args: Any, winner: str, classes: Any) -> None:
+    def __init__(
+        self, model: Learner, *args: Any, winner: str, classes: Any, mistakes_only: bool
+    ) -> None:
         inputs.check_choice("winner", winner, tuple(WINNERS))
         if type(model) not in JOINT_LEARNERS:
             raise ValueError(f"{model.name} cannot learn classes jointly: use Perceptron or a PA.")
         for name in ("ties", "targets", "class_weight", "average"):
             if getattr(model, name, None) not in (None, False, "auto"):
                 raise ValueError(f"{name} does not apply when classes are learnt jointly.")
-        self.winner, self._classes = winner, classes
+        self.winner, self._classes, self.mistakes_only = winner, classes, mistakes_only
         super().__init__(model, *args)
 
     def with_ones(self, X: Any) -> np.ndarray:
@@ -62,7 +64,9 @@ class JointTrace(Trace):
         return ROUNDING * self._unit * np.array(effects)
 
     def _size(self, margin: float, norm: float) -> float:
-        return type(self.model).rule(margin, norm, 1.0, *self._first.rule.values) if norm else 0.0
+        if not norm or (self.mistakes_only and margin > 0):
+            return 0.0
+        return type(self.model).rule(margin, norm, 1.0, *self._first.rule.values)
 
     def _train(self, trainer: Trainer, visits: np.ndarray) -> None:
         if len(runs := trainer.state.runs) == 1:
@@ -117,12 +121,13 @@ def _norms(X: np.ndarray) -> np.ndarray:
 
 def record_joint(
     model: Learner, X: Any, y: Any, steps: int, coef_init: Any = None, intercept_init: Any = None,
-    *, winner: str = "first", classes: Any = None,
+    *, winner: str = "first", classes: Any = None, mistakes_only: bool = False,
 ) -> JointTrace:  # fmt: skip
     """`record`, for the multiclass perceptron or PA.
 
     `winner` says which of two classes with equal scores is predicted: "first", "last" or "none".
-    `classes` is needed if y lacks some.
+    `classes` is needed if y lacks some. With `mistakes_only`, a PA leaves a right row alone,
+    however small its lead.
 
     >>> model = Perceptron(fit_intercept=False)
     >>> record_joint(model, [[2, 1]], ["b"], 1, classes=["a", "b", "c"]).coef.tolist()
@@ -131,4 +136,7 @@ def record_joint(
     inputs.check_count("steps", steps)
     if steps > MAX_STEPS:
         raise ValueError(f"A joint recording takes at most {MAX_STEPS:,} steps.")
-    return JointTrace(model, X, y, steps, coef_init, intercept_init, winner=winner, classes=classes)
+    return JointTrace(
+        model, X, y, steps, coef_init, intercept_init,
+        winner=winner, classes=classes, mistakes_only=mistakes_only,
+    )  # fmt: skip

@@ -30,6 +30,7 @@ TIES = {
     "halfway": "halfway between the classes",
 }
 WINNERS = {"first": "the first class", "last": "the last class", "none": "neither: a mistake"}
+_WHEN = {"short": "if the lead is under 1", "mistake": "only after a mistake (MIRA)"}
 _BIASES = {"last": "b, last", "first": "w₀, first", "none": "None"}
 _ORDERS = {"cyclic": "As typed", "listed": "As listed below"}
 _ORDERS |= {"shuffle": "Shuffled each epoch", "random": "Drawn at random"}
@@ -38,8 +39,8 @@ _STEPS = replace(
     help="A step visits one row. With auto, a perceptron runs until it stops or repeats, and any "
     "other learner for up to 5 epochs.",
 )  # fmt: skip
-_KEYS = "table weights visits l1 update ties winner bias steps order seed step panel present"
-_KEYS += " topic question hide"
+_KEYS = "table weights visits l1 update ties when winner bias steps order seed step panel"
+_KEYS += " present topic question hide"
 
 
 def _listed(text: str) -> str:
@@ -72,6 +73,7 @@ class ByHand(Training):
     l1: Annotated[Pick | None, slot("Learner")] = Pick.of("perceptron")
     update: Annotated[str, Choice("After a mistake, add", UPDATES, section=LEARNING)] = "yx"
     ties: Annotated[str, Choice("A score of 0 counts as", TIES, section=LEARNING)] = "mistake"
+    when: Annotated[str, Choice("Update", _WHEN, section=LEARNING)] = "short"
     winner: Annotated[str, Choice("Equal scores go to", WINNERS, section=LEARNING)] = "first"
     bias: Annotated[str, Choice("Bias", _BIASES, section=LEARNING)] = "last"
     steps: Annotated[int | Literal["auto"], _STEPS] = "auto"
@@ -100,14 +102,18 @@ class ByHand(Training):
         return False
 
     @property
+    def mistakes_only(self) -> bool:
+        return self.shows("when") and self.when == "mistake"
+
+    @property
     def is_cyclic(self) -> bool:
         return self.order in ("cyclic", "listed") or bool(self.l1 and self.l1.model.per_epoch)
 
     def shows(self, key: str) -> bool:
         if key in ("update", "ties"):
             return self.is_perceptron and not self.is_joint
-        if key == "winner":
-            return self.is_joint
+        if key in ("when", "winner"):
+            return self.is_joint and not (key == "when" and self.is_perceptron)
         if key == "order" and self.order != "listed":  # a sum is the same in any order
             return not (self.l1 and self.l1.model.per_epoch)
         return not self.is_cyclic if key == "seed" else True

@@ -174,8 +174,10 @@ class Exercise(Comparison):
     @property
     def _joint(self) -> dict[str, Any]:
         """The arguments that `record_joint` has beyond those of `record`."""
-        classes = list(self.table.classes)
-        return {"winner": self.settings.winner, "classes": classes} if classes else {}
+        if not (classes := list(self.table.classes)):
+            return {}
+        own = {"mistakes_only": True} if self.settings.mistakes_only else {}
+        return {"winner": self.settings.winner, "classes": classes, **own}
 
     def _run(self, kind: Any) -> list[Any]:
         model, X, y = self.settings.picks()[0].model, self.table.X, self._labels

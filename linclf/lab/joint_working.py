@@ -81,8 +81,9 @@ class JointWorking(Working):
         if not self.settings.is_perceptron:
             size = self._formula().replace("‖x‖²", "(2‖x‖²)").replace("((2‖x‖²) ", "(2‖x‖² ")
             rule = (
-                "add τ·x to the true class's weights, and take it from those of the other class "
-                f"that scores highest, with m the lead of the true class and τ = {size}"
+                f"{'only after a mistake, ' * self.settings.mistakes_only}add τ·x to the true "
+                "class's weights, and take it from those of the other class that scores highest, "
+                f"with m the lead of the true class and τ = {size}"
             ) + ", the bias's 1 counted in ‖x‖²" * self.model.fit_intercept
         tie = f"Equal scores go to {WINNERS[self.settings.winner]}."
         if self.settings.winner == "none":

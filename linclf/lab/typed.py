@@ -67,6 +67,12 @@ def reading(text: str) -> str:
 
 def number(cell: str, place: str) -> float:
     if (value := pasted.value(cell)) is None:
+        if found := re.fullmatch(r"([-+]?\d{1,6})/([1-9]\d{0,5})√(\d{1,6})", cell):
+            a, b, root = found.groups()
+            raise DataError(
+                f"{place}: {quoted(cell)} has two readings. Write {a}√{root}/{b} if the root is "
+                f"above the line, or {a}/√{int(b) ** 2 * int(root)} if it is below."
+            )
         raise DataError(f"{place}: {quoted(cell)} is not a number, such as 2, -0.5 or 1/3.")
     if value and not 1 / LARGEST <= abs(value) <= LARGEST:
         raise DataError(

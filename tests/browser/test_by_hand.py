@@ -115,6 +115,11 @@ def test_three_classes_are_worked_jointly(visit):
         jump(page, 0)
         expect(page.locator(".score")).to_have_text(f"{right} right")
 
+    choose(page, "Learner", "PA-I")
+    choose(page, "Update", "only after a mistake (MIRA)")
+    says(page, "only after a mistake, add τ·x")
+    choose(page, "Learner", "Perceptron")
+
     enter(page, "1 0 0 1\n0 1 0 2\n0 0 1 3")
     expect(page.locator(".boundary")).to_be_hidden()
     button(page, "Play").click()

@@ -335,7 +335,8 @@ def test_a_stored_link_gives_its_working():
         "&panel=arithmetic&present=0"
     )
     settings, notices = links.from_query(ByHand, dict(parse_qsl(link)))
-    assert (links.to_query(settings), notices) == (dict(parse_qsl(link), winner="first"), [])
+    written = dict(parse_qsl(link), when="short", winner="first")
+    assert (links.to_query(settings), notices) == (written, [])
     working, rows = Working(Exercise.of(settings)), ["011", "000", "101", "111"]
     own = True, "negative", (0, 1)
     *_, (*_, (w1, w2, b)) = exactly("perceptron", rows, 100, [-2, 0, -2], *own)

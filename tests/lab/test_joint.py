@@ -43,9 +43,14 @@ def read(text):
 
 
 @pytest.mark.parametrize("winner", ["first", "last", "none"])
+@pytest.mark.parametrize("when", ["short", "mistake"])
 @pytest.mark.parametrize("learner", RULES)
-def test_the_working_and_the_player_are_those_of_exact_fractions(learner, winner):
-    draw, (parameters, rule), ties = random.Random(0), RULES[learner], 0
+def test_the_working_and_the_player_are_those_of_exact_fractions(learner, when, winner):
+    draw, (parameters, size_of), ties = random.Random(0), RULES[learner], 0
+
+    def rule(wrong, lead, norm):
+        return size_of(wrong, lead, norm) if wrong or when == "short" else 0
+
     for _ in range(25):
         classes, width, bias = draw.randint(3, 6), draw.randint(1, 4), draw.random() < 0.5
         labels = [*draw.choices(range(classes), k=5), classes - 1]
@@ -53,7 +58,7 @@ def test_the_working_and_the_player_are_those_of_exact_fractions(learner, winner
         W = [[TENTH * draw.randint(-1, 1) for _ in range(width + bias)] for _ in range(classes)]
         working = solve(
             "\n".join(" ".join([*map(str, x), "ABCDEF"[k]]) for x, k in rows), learner, parameters,
-            weights="_".join(str(v) for w in W for v in w), steps=18, winner=winner,
+            weights="_".join(str(v) for w in W for v in w), steps=18, winner=winner, when=when,
             bias="last" if bias else "none",
         )  # fmt: skip
         rows = [(x + [1] * bias, k) for x, k in rows]
@@ -83,6 +88,15 @@ def test_a_pa_step_is_the_least_change_that_gives_a_lead_of_one():
     lead = {"type": "ineq", "fun": lambda w: (w[6:] - w[3:6]) @ x - 1}
     best = minimize(lambda w: np.sum((w - W.ravel()) ** 2), W.ravel(), constraints=lead)
     assert_allclose(trace.coef.ravel(), best.x, atol=1e-5)
+
+
+def test_mira_leaves_a_right_row_alone_and_says_so():
+    table, start = "1 0 A\n0 1 B", {"weights": "1/2_0_0_1/4_0_0", "bias": "none"}
+    mira, names = solve(table, "pa1", when="mistake", **start), {}
+    exec(mira.exercise.script(), names)
+    assert (names["trace"].n_updates, mira.trace.status) == (0, "converged")
+    assert "only after a mistake, add τ·x" in worksheets.worksheet(mira)
+    assert solve(table, "pa1", **start).lines[2][7] == "0.25"
 
 
 def test_one_row_takes_its_classes_from_the_starting_weights():
@@ -165,6 +179,7 @@ def test_one_bracketed_row_a_letter_is_one_row_a_class():
         ("\n".join(f"1 {k}" for k in range(7)), {}, "up to 6 classes"),
         (THREE, {"weights": "1_2_3"}, "for each of A, B, C, so they need 9 numbers, not 3"),
         (THREE, {"weights": "0_0_0_0_x_0_0_0_0"}, "Starting weight w₂ of class B"),
+        ("3/2√2 1", {}, "Write 3√2/2 if the root is above the line, or 3/√8 if it is below"),
         (THREE, {"learner": "arow"}, "AROW takes two classes here"),
     ],
 )
