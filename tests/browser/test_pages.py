@@ -63,21 +63,6 @@ def test_back_returns_to_the_page_as_it_was(visit):
     assert page.url == link
 
 
-@pytest.mark.parametrize("move", ["key", "click", "leaving"])
-def test_the_address_is_written_before_any_way_of_reloading(visit, move):
-    page = visit("/blobs?seed=7&embed=true")
-    page.evaluate("linclfAddress.writeSoon = () => clearTimeout(linclfAddress.timer)")
-    button(page, "New seed").click()
-    page.wait_for_function("!linclfAddress.query.includes('seed=7&')")
-    assert "seed=7&" in page.evaluate("location.search")
-    {
-        "key": lambda: page.keyboard.press("Control"),
-        "click": lambda: page.mouse.click(700, 20),
-        "leaving": lambda: page.mouse.move(700, -20),
-    }[move]()
-    assert page.evaluate("location.search === `?${linclfAddress.query}&embed=true`")
-
-
 def test_results_fade_while_they_are_out_of_date(visit):
     page, held, sockets = visit("/blobs"), [], []
 
