@@ -30,6 +30,10 @@ TIES = {
     "halfway": "halfway between the classes",
 }
 WINNERS = {"first": "the first class", "last": "the last class", "none": "neither: a mistake"}
+_MIRA = (
+    "For MIRA, type rows of three or more classes, choose PA-I (or PA, if the step has no cap C), "
+    "and set Update to only after a mistake."
+)
 _WHEN = {"short": "if the lead is under 1", "mistake": "only after a mistake (MIRA)"}
 _BIASES = {"last": "b, last", "first": "w₀, first", "none": "None"}
 _ORDERS = {"cyclic": "As typed", "listed": "As listed below"}
@@ -70,7 +74,7 @@ class ByHand(Training):
     table: Annotated[str, Typed("The table", 5000, typed.stored, section=None)] = GATES["AND"]
     weights: Annotated[str, Typed("The starting weights", section=None)] = ""
     visits: Annotated[str, Typed("The list of rows", section=None)] = ""
-    l1: Annotated[Pick | None, slot("Learner")] = Pick.of("perceptron")
+    l1: Annotated[Pick | None, replace(slot("Learner"), help=_MIRA)] = Pick.of("perceptron")
     update: Annotated[str, Choice("After a mistake, add", UPDATES, section=LEARNING)] = "yx"
     ties: Annotated[str, Choice("A score of 0 counts as", TIES, section=LEARNING)] = "mistake"
     when: Annotated[str, Choice("Update", _WHEN, section=LEARNING)] = "short"

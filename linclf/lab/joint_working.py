@@ -80,10 +80,11 @@ class JointWorking(Working):
         rule += ", and take it from the predicted one's"
         if not self.settings.is_perceptron:
             size = self._formula().replace("‖x‖²", "(2‖x‖²)").replace("((2‖x‖²) ", "(2‖x‖² ")
+            when = "as in MIRA, only after a mistake, " * self.settings.mistakes_only
             rule = (
-                f"{'only after a mistake, ' * self.settings.mistakes_only}add τ·x to the true "
-                "class's weights, and take it from those of the other class that scores highest, "
-                f"with m the lead of the true class and τ = {size}"
+                f"{when}add τ·x to the true class's weights, and take it from those of the other "
+                "class that scores highest, with m the first one's score minus the second's, "
+                f"and τ = {size}"
             ) + ", the bias's 1 counted in ‖x‖²" * self.model.fit_intercept
         tie = f"Equal scores go to {WINNERS[self.settings.winner]}."
         if self.settings.winner == "none":

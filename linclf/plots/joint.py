@@ -61,7 +61,7 @@ class Joint:
         if tied:
             result = {1: "is won", -1: "is lost", 0: "is a mistake"}[side]
             seen = f", and ties with {b}: the tie {result}"
-        then = "Nothing moves."
+        then = "It is right, and nothing moves." if side > 0 else "Nothing moves."
         if case == UPDATED:
             then = f"So add {number('τ', tag='b')}·x to {a}, and take it from {b}."
         second = f"<p>{then}</p>{self._update(own, rival) * (case == UPDATED)}"
